@@ -1,0 +1,1 @@
+"""A model shop and its visitors."""
