@@ -1,0 +1,42 @@
+"""The `clickstream` command."""
+
+import sys
+from typing import NoReturn
+
+import typer
+
+from clickstream.commands.query import query
+from clickstream.commands.up import up
+from clickstream.errors import ClickstreamError, one_line
+
+app = typer.Typer(
+    help="A clickstream warehouse: Kafka to ClickHouse to dbt marts. Start with `clickstream demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(up)
+app.command()(query)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="clickstream")
+    except ClickstreamError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except Exception as error:
+        from clickhouse_connect.driver.exceptions import ClickHouseError
+
+        from clickstream.warehouse import cause
+
+        if not isinstance(error, ClickHouseError):
+            raise
+        _fail(f"ClickHouse: {cause(error)}")
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"Error: {one_line(message)}", file=sys.stderr)
+    sys.exit(1)

@@ -1,0 +1,22 @@
+from clickstream.errors import ClickstreamError
+
+
+def up() -> None:
+    """Serve the embedded engine and broker until Ctrl-C."""
+    from clickstream.engine.process import Engine
+    from clickstream.engine.server import serve
+    from clickstream.settings import Settings
+
+    settings = Settings()
+    if not settings.embedded:
+        raise ClickstreamError(
+            f"CLICKHOUSE_HOST names a server, {settings.host}. Unset it to run the engine."
+        )
+
+    def announce(engine: Engine) -> None:
+        print(f"ClickHouse  {settings.url}")
+        print(f"Kafka       {engine.brokers}{' (built in)' if engine.built_in_broker else ''}")
+        print(f"Data        {settings.home}")
+        print("Ready. Ctrl-C stops it.", flush=True)
+
+    serve(settings, on_demand=False, ready=announce)

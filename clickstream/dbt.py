@@ -1,0 +1,108 @@
+"""Runs dbt in this process, on the warehouse that the settings name."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from clickstream.errors import ClickstreamError
+from clickstream.settings import Settings
+
+if TYPE_CHECKING:
+    from dbt.cli.main import dbtRunnerResult
+
+    from clickstream.warehouse import Warehouse
+
+_PACKAGE = Path(__file__).resolve().parent
+#: The variables that macros/settings.sql reads, beyond those that `Settings` knows.
+_VAR_PREFIX = "CLICKSTREAM_"
+
+
+def shipped_project_dir() -> Path:
+    """The dbt project inside the wheel, or around the package in a checkout."""
+    return _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parent
+
+
+def project_dir() -> Path:
+    """The current folder if it holds a copy of our dbt project, else the one we ship."""
+    here = Path.cwd()
+    is_copy = all((here / name).is_file() for name in ("dbt_project.yml", "macros/settings.sql"))
+    return here if is_copy and (here / "models" / "staging").is_dir() else shipped_project_dir()
+
+
+def dbt_environment(settings: Settings) -> dict[str, str]:
+    """The variables that point dbt at this warehouse. Plain dbt reads no `.env`, so its vars are here too."""
+    from dotenv import dotenv_values
+
+    in_file = dotenv_values(".env") if Path(".env").is_file() else {}
+    dbt_vars = {
+        name: os.environ.get(name) or value
+        for name, value in in_file.items()
+        if value and name.startswith(_VAR_PREFIX)
+    }
+    # Each prefix has a target of its own, because dbt parses everything again when the prefix changes.
+    return {
+        **dbt_vars,
+        **settings.variables(),
+        "CLICKHOUSE_PORT": str(settings.port),
+        "DBT_TARGET_PATH": str(settings.home / "dbt" / f"{settings.prefix}target"),
+        "DBT_LOG_PATH": str(settings.home / "dbt" / "logs"),
+        "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
+    }
+
+
+def run_dbt(warehouse: "Warehouse", arguments: Sequence[str], quiet: bool = False) -> "dbtRunnerResult":
+    """Run a dbt command. With `quiet` it prints nothing; its log is in the home either way."""
+    from dbt.adapters.clickhouse import dbclient
+    from dbt.cli.main import dbtRunner
+
+    # The adapter remembers, for the life of the process, databases that may since have been dropped.
+    dbclient._ensured_databases.clear()
+    project = str(project_dir())
+    environment = warehouse.settings.environment() | dbt_environment(warehouse.settings)
+    arguments = [*arguments, "--project-dir", project, "--profiles-dir", project]
+    with _environment(environment):
+        return dbtRunner().invoke([*arguments, "--log-level", "none"] if quiet else arguments)
+
+
+def run_dbt_or_fail(warehouse: "Warehouse", arguments: Sequence[str]) -> "dbtRunnerResult":
+    """Run a dbt command silently, and raise its first failure."""
+    outcome = run_dbt(warehouse, arguments, quiet=True)
+    if not outcome.success:
+        raise ClickstreamError(next(iter(failures(outcome)), f"dbt {arguments[0]} failed."))
+    return outcome
+
+
+def failures(outcome: "dbtRunnerResult") -> list[str]:
+    """What went wrong in a run: a line for each failed hook, model or test."""
+    if outcome.exception:
+        return [_plain(str(outcome.exception))]
+    return [
+        f"{result.node.name}: {_plain(result.message or '')}"
+        for result in getattr(outcome.result, "results", [])
+        if result.status in ("error", "fail", "runtime error")
+    ]
+
+
+def _plain(message: str) -> str:
+    """A message without dbt's heading and its trail of macro calls."""
+    message = re.sub(r"(?m)^\s*(> (in|called by) .*|\w+ Error( in .*)?)$", "", message)
+    return " ".join(message.split())
+
+
+@contextmanager
+def _environment(variables: dict[str, str]) -> Iterator[None]:
+    before = dict(os.environ)
+    _set_environment(variables)
+    try:
+        yield
+    finally:
+        _set_environment(before)
+
+
+def _set_environment(variables: dict[str, str]) -> None:
+    for name in os.environ.keys() - variables.keys():
+        del os.environ[name]
+    os.environ.update(variables)

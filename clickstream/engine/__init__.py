@@ -1,0 +1,1 @@
+"""The embedded engine: chDB behind ClickHouse's HTTP protocol, and a built-in Kafka broker."""

@@ -1,0 +1,127 @@
+"""A connection to the warehouse, wherever it runs."""
+
+import base64
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, Any, cast
+from urllib.parse import urlencode
+
+from clickstream.engine.process import Engine, use_engine
+from clickstream.engine.sql import identifier
+from clickstream.errors import ClickstreamError
+from clickstream.settings import LOOPBACK, Settings
+from clickstream.topics import TOPICS, kafka_table, raw_table
+
+if TYPE_CHECKING:
+    from clickhouse_connect.driver import Client
+
+DATABASES = ("stg", "ods", "dds", "dm", "meta", "ref", "history", "audit")
+#: Every table, view and dictionary that the project creates has this in its comment.
+OUR_MARK = "[clickstream"
+
+
+class Warehouse:
+    def __init__(self, settings: Settings, engine: Engine | None = None) -> None:
+        self.settings = settings
+        self.engine = engine  # None on the user's own server.
+
+    @cached_property
+    def client(self) -> "Client":
+        """A clickhouse-connect client without a session, so threads may share it."""
+        import clickhouse_connect
+        from clickhouse_connect.driver.exceptions import ClickHouseError
+
+        settings = self.settings
+        try:
+            return clickhouse_connect.get_client(
+                host=settings.host or LOOPBACK,
+                port=settings.port,
+                interface=settings.url.partition(":")[0],
+                username=settings.user,
+                password=settings.password,
+                compress=not settings.embedded,
+                autogenerate_session_id=False,
+                send_receive_timeout=24 * 3600,
+            )
+        except ClickHouseError as error:
+            raise ClickstreamError(f"Cannot use ClickHouse at {settings.url}: {cause(error)}") from None
+
+    def database(self, name: str) -> str:
+        """A database's name with the prefix, unquoted."""
+        return self.settings.prefix + name
+
+    def table(self, database: str, name: str) -> str:
+        return f"{identifier(self.database(database))}.{identifier(name)}"
+
+    @property
+    def on_cluster(self) -> str:
+        """The clause that takes a DDL statement to every replica, if there are any."""
+        return f"on cluster {identifier(self.settings.cluster)}" if self.settings.cluster else ""
+
+    def rows(self, sql: str, params: Mapping[str, Any] | None = None) -> list[tuple[Any, ...]]:
+        """Run a query. Values go in `params` and appear in the SQL as `{name:Type}`."""
+        return [tuple(row) for row in self.client.query(sql, parameters=dict(params or {})).result_rows]
+
+    def tables(self, database: str) -> set[str]:
+        """The tables and views of a database; none if it does not exist yet."""
+        sql = "select name from system.tables where database = {database:String}"
+        return {name for (name,) in self.rows(sql, {"database": self.database(database)})}
+
+    def stream(self, sql: str, format: str) -> IO[bytes]:
+        """A statement's result in one of ClickHouse's formats. Plain HTTP, as the client is slow to import."""
+        from http.client import HTTPConnection, HTTPException, HTTPSConnection
+
+        settings = self.settings
+        scheme, _, address = settings.url.partition("://")
+        connection = (HTTPSConnection if scheme == "https" else HTTPConnection)(address)
+        token = base64.b64encode(f"{settings.user}:{settings.password}".encode()).decode()
+        path = "/?" + urlencode({"default_format": format, "wait_end_of_query": 1})
+        headers = {"Authorization": f"Basic {token}", "Connection": "close"}
+        try:
+            connection.request("POST", path, sql.encode(errors="surrogateescape"), headers)
+            response = connection.getresponse()
+        except (OSError, HTTPException) as error:
+            raise ClickstreamError(f"Cannot use ClickHouse at {settings.url}: {error}") from None
+        if response.status != 200:
+            raise ClickstreamError(cause(response.read().decode(errors="replace")))
+        return cast(IO[bytes], response)
+
+    def ensure_staging(self) -> None:
+        """Create STG and the state tables, through dbt, unless they are all in place."""
+        from clickstream.dbt import run_dbt_or_fail
+
+        if not self._staged():
+            with self.writing():
+                run_dbt_or_fail(self, ["run", "--select", "tag:landing"])
+
+    def _staged(self) -> bool:
+        topics = [topic for topic in TOPICS if self.settings.topic_name(topic)]
+        wanted = {raw_table(topic) for topic in topics}
+        if self.settings.kafka:
+            wanted |= {kafka_table(topic) for topic in topics}
+        return wanted <= self.tables("stg") and "warehouse" in self.tables("meta")
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Wait until no other command of this home writes to this warehouse. Re-entrant."""
+        from filelock import FileLock
+
+        with FileLock(self.settings.home / f"{self.settings.prefix}writer.lock", is_singleton=True):
+            yield
+
+
+@contextmanager
+def open_warehouse(settings: Settings | None = None) -> Iterator[Warehouse]:
+    """The user's server, or this home's engine, which is started for the duration if it is not running."""
+    settings = settings or Settings()
+    with ExitStack() as stack:
+        engine = stack.enter_context(use_engine(settings)) if settings.embedded else None
+        yield Warehouse(settings.replace(port=engine.port) if engine else settings, engine)
+
+
+def cause(error: Exception | str) -> str:
+    """ClickHouse's own words, without the client's wrapping and the list of every token it expected."""
+    text = str(error).split("DB::Exception: ", 1)[-1]
+    return re.sub(r"\s*(Expected one of: .*|\(version \d.*|\(for url .*)", "", text, flags=re.DOTALL)
