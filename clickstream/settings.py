@@ -10,7 +10,7 @@ from pydantic import ByteSize, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from clickstream.errors import ClickstreamError
-from clickstream.topics import raw_table
+from clickstream.topics import TOPICS, raw_table
 
 LOOPBACK = "127.0.0.1"
 #: Every variable that configures the warehouse starts with one of these.
@@ -100,6 +100,10 @@ class Settings(BaseSettings):
     def topic_name(self, topic: str) -> str | None:
         """A topic's name on the broker, or None when it is switched off."""
         return self.topics.get(topic, topic)
+
+    def topic_names(self) -> dict[str, str]:
+        """Default name -> name on the broker, for the topics that are switched on."""
+        return {topic: name for topic in TOPICS if (name := self.topic_name(topic))}
 
     def variables(self) -> dict[str, str]:
         """The home and whatever was chosen, as environment variables."""

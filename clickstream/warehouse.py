@@ -12,7 +12,7 @@ from clickstream.engine.process import Engine, use_engine
 from clickstream.engine.sql import identifier
 from clickstream.errors import ClickstreamError
 from clickstream.settings import LOOPBACK, Settings
-from clickstream.topics import TOPICS, kafka_table, raw_table
+from clickstream.topics import kafka_table, raw_table
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
@@ -69,6 +69,11 @@ class Warehouse:
         sql = "select name from system.tables where database = {database:String}"
         return {name for (name,) in self.rows(sql, {"database": self.database(database)})}
 
+    def identity(self) -> str:
+        """The random id that the warehouse got with its STG."""
+        sql = f"select toString(id) from {self.table('meta', 'warehouse')} where database = {{stg:String}}"
+        return str(self.rows(sql, {"stg": self.database("stg")})[0][0])
+
     def stream(self, sql: str, format: str) -> IO[bytes]:
         """A statement's result in one of ClickHouse's formats. Plain HTTP, as the client is slow to import."""
         from http.client import HTTPConnection, HTTPException, HTTPSConnection
@@ -97,7 +102,7 @@ class Warehouse:
                 run_dbt_or_fail(self, ["run", "--select", "tag:landing"])
 
     def _staged(self) -> bool:
-        topics = [topic for topic in TOPICS if self.settings.topic_name(topic)]
+        topics = self.settings.topic_names()
         wanted = {raw_table(topic) for topic in topics}
         if self.settings.kafka:
             wanted |= {kafka_table(topic) for topic in topics}

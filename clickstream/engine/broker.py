@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from clickstream.settings import Settings
-from clickstream.topics import TOPICS
 
 
 @contextmanager
@@ -16,7 +15,7 @@ def broker(settings: Settings) -> Iterator[str]:
     from confluent_kafka import Producer
 
     host = Producer({"test.mock.num.brokers": 1, "log_level": 0})  # The cluster lives as long as this client.
-    for name in filter(None, map(settings.topic_name, TOPICS)):
+    for name in settings.topic_names().values():
         host.list_topics(name, timeout=30)  # Asking creates it.
     (node,) = host.list_topics(timeout=30).brokers.values()
     yield f"{node.host}:{node.port}"
