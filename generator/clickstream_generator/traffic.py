@@ -1,0 +1,107 @@
+"""The actions that reach the collector on one day: on time, late, repeated or in conflict."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from clickstream_generator.actions import LONGEST_VISIT, Actions, draw_actions
+from clickstream_generator.chance import Chance, Ints, Mask
+from clickstream_generator.columns import Columns
+from clickstream_generator.profile import Incidents, Profile
+from clickstream_generator.timeline import DAY, HOUR, MINUTE, SECOND, Timeline
+from clickstream_generator.visits import Visits, draw_visits
+
+_NETWORK = {0: 0.02 * SECOND, 0.9: 0.3 * SECOND, 1: 2 * SECOND}
+_RETRY = {0: SECOND, 0.7: 30 * SECOND, 0.95: 10 * MINUTE, 1: HOUR}
+_LAST_MESSAGE = LONGEST_VISIT + HOUR + MINUTE
+"""After this long, a visit that stayed online has sent everything, repeats included."""
+_HELD_BACK = 0.6
+"""The share of an offline visit's actions, its first aside, that wait for the connection."""
+_LATE_IF_OFFLINE = _HELD_BACK * 0.8
+
+
+@dataclass(frozen=True)
+class Deliveries(Columns):
+    action: Ints
+    """A row of the day's actions."""
+    received_at: Ints
+    time: Ints
+    """The action's time as this delivery states it."""
+    other_language: Mask
+
+
+class Traffic:
+    """`visits` and `actions` hold every visit that may send something on the day, whole."""
+
+    def __init__(self, profile: Profile, timeline: Timeline, day: int, incidents: Incidents) -> None:
+        self.chance = chance = Chance(profile.seed)
+        self._profile, self._timeline = profile, timeline
+        self._start, self._end = timeline.midnight(day), timeline.midnight(day + 1)
+
+        earliest = max(day - profile.max_late_days - 2, 0)
+        keys = [self._still_sending(timeline.visits_of(earlier)) for earlier in range(earliest, day)]
+        self.visits: Visits = draw_visits(chance, timeline, np.concatenate([*keys, timeline.visits_of(day)]))
+        actions = draw_actions(chance, self.visits)
+        self.actions: Actions = actions[~actions.blocked]
+
+        self.first_received_at = self._first_received_at()
+        self.is_new = self._today(self.first_received_at)
+        """For each action, whether this is the day of its first delivery."""
+        self.deliveries = self._deliveries(incidents.conflicting_versions)
+
+        metrica_share = {"tracker": 0, "both": 0.5, "metrica": 1}[profile.source]
+        self.on_metrica = chance.happens("tracker", self.visits.cookie, metrica_share)
+        self.lacks_geo = chance.happens("missing geo", self.visits.key, profile.faults.missing_geo)
+        self.lost_click = chance.happens("lost", self.visits.key, incidents.lost_clicks) & ~self.on_metrica
+
+    def _today(self, moments: Ints) -> Mask:
+        return (self._start <= moments) & (moments < self._end)
+
+    def _offline(self, keys: Ints) -> Mask:
+        return self.chance.happens("offline", keys, self._profile.faults.late_events / _LATE_IF_OFFLINE)
+
+    def _time_offline(self, keys: Ints) -> Ints:
+        longest = self._profile.max_late_days * DAY - MINUTE
+        quantiles = {0: MINUTE, 0.35: 15 * MINUTE, 0.6: 2 * HOUR, 0.8: 10 * HOUR, 1: longest}
+        return self.chance.amount("time offline", keys, quantiles)
+
+    def _still_sending(self, keys: Ints) -> Ints:
+        """Those of an earlier day's visits that may deliver today, found without working them out."""
+
+        def reach_today(keys: Ints, delay: Ints | int) -> Ints:
+            start = self._timeline.moment_in_block(keys, self.chance.uniform("start", keys)) + delay
+            return keys[(start < self._end) & (start + _LAST_MESSAGE >= self._start)]
+
+        offline = keys[self._offline(keys)]
+        late = reach_today(offline, self._time_offline(offline))
+        ended_long_ago = not len(reach_today(keys[-1:], 3 * HOUR))
+        return late if ended_long_ago else np.union1d(late, reach_today(keys, 0))
+
+    def _first_received_at(self) -> Ints:
+        chance, actions, keys = self.chance, self.actions, self.visits.key
+        # A visit's first action is never late: its page has just loaded. So the manifest can count a
+        # visit, and a new visitor, on the day of that action and remember nothing.
+        held = self._offline(keys)[actions.visit] & chance.happens("held", actions.key, _HELD_BACK)
+        delay = np.where(held & ~actions.opens_visit, self._time_offline(keys)[actions.visit], 0)
+        return actions.time + delay + chance.amount("network", actions.key, _NETWORK)
+
+    def _deliveries(self, conflict_share: float) -> Deliveries:
+        chance, actions = self.chance, self.actions
+        everything = np.arange(len(actions))
+        first = Deliveries(everything, self.first_received_at, actions.time, np.zeros(len(actions), bool))
+
+        repeats = first[chance.happens("repeat", actions.key, self._profile.faults.repeats)]
+        retry = chance.amount("retry", actions.key[repeats.action], _RETRY)
+        repeats = replace(repeats, received_at=repeats.received_at + retry)
+
+        conflicts = first[self.is_new & chance.happens("conflict", actions.key, conflict_share)]
+        moved = chance.happens("moved", actions.key[conflicts.action], 0.5)
+        next_midnight = self._timeline.midnights(self._timeline.day_at(conflicts.time) + 1)
+        moved &= conflicts.time + SECOND < next_midnight
+        conflicts = Deliveries(
+            conflicts.action, conflicts.received_at + 5 * SECOND, conflicts.time + moved * SECOND, ~moved
+        )
+
+        sent = Deliveries.stack([first, repeats, conflicts])
+        sent = sent[self._today(sent.received_at)]
+        return sent[np.argsort(sent.received_at, kind="stable")]

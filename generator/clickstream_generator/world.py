@@ -1,0 +1,84 @@
+"""A world and its days."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from clickstream_generator import metrica, orders, tracker
+from clickstream_generator.chance import Chance, Ints
+from clickstream_generator.garbage import with_garbage
+from clickstream_generator.profile import NO_INCIDENTS, Incidents, Profile, require_day
+from clickstream_generator.text import Text
+from clickstream_generator.timeline import Timeline, date_of
+from clickstream_generator.traffic import Traffic
+
+TOPICS = ("device_events", "geo_events", "location_events", "browser_events", metrica.TOPIC, orders.TOPIC)
+"""In the order of sending: an event's context goes first, so a reader in between meets no orphan."""
+
+_ACTIONS_PER_BATCH = 32_768
+
+
+class Batch(NamedTuple):
+    topic: str
+    messages: Text
+    """One JSON object each, in the order in which they are received."""
+
+
+class World:
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.chance = Chance(profile.seed)
+        self.timeline = Timeline(profile, self.chance)
+
+    def day(self, number: int, incidents: Incidents = NO_INCIDENTS) -> "Day":
+        return Day(self, number, incidents)
+
+
+class Day:
+    """All that the collector receives between two midnights of the world's zone.
+
+    `start` and `end` are microseconds since the epoch. Only numbers are held; text is made batch by batch.
+    """
+
+    def __init__(self, world: World, number: int, incidents: Incidents) -> None:
+        require_day(number)
+        self.world, self.number, self.incidents = world, number, incidents
+        self.date = date_of(number)
+        self.start, self.end = world.timeline.midnight(number), world.timeline.midnight(number + 1)
+        self.traffic = Traffic(world.profile, world.timeline, number, incidents)
+        self.orders = orders.draw_orders(world.chance, world.timeline, number)
+
+    @property
+    def events(self) -> int:
+        """How many events are delivered for the first time on this day."""
+        return int(self.traffic.is_new.sum())
+
+    def windows(self, start: int | None = None, end: int | None = None) -> list[tuple[int, int]]:
+        """The day, or a part of it, cut into spans of time whose messages take little memory."""
+        start, end = self.start if start is None else start, self.end if end is None else end
+        cuts = self.traffic.deliveries.received_at[_ACTIONS_PER_BATCH::_ACTIONS_PER_BATCH].tolist()
+        return list(pairwise([start, *(cut for cut in cuts if start < cut < end), end]))
+
+    def batches(self, start: int | None = None, end: int | None = None) -> Iterator[Batch]:
+        """The messages received in [start, end), by default all. How a day is cut never changes them."""
+        for window in self.windows(start, end):
+            yield from self._render(window)
+
+    def _render(self, window: tuple[int, int]) -> Iterator[Batch]:
+        def within(moments: Ints) -> slice:
+            return slice(*np.searchsorted(moments, window))
+
+        traffic, chance = self.traffic, self.world.chance
+        sent = traffic.deliveries[within(traffic.deliveries.received_at)]
+        as_hits = traffic.on_metrica[traffic.actions.visit[sent.action]]
+        rendered = {
+            **tracker.render(traffic, sent[~as_hits]),
+            **metrica.render(traffic, sent[as_hits]),
+            **orders.render(chance, self.orders[within(self.orders.received_at)], self.number),
+        }
+        for topic in TOPICS:
+            messages = with_garbage(chance, self.world.profile.faults.garbage, topic, *rendered[topic])
+            if len(messages):
+                yield Batch(topic, messages)
