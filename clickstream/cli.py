@@ -5,6 +5,7 @@ from typing import NoReturn
 
 import typer
 
+from clickstream.commands.load import load
 from clickstream.commands.query import query
 from clickstream.commands.up import up
 from clickstream.errors import ClickstreamError, one_line
@@ -17,6 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(up)
+app.command()(load)
 app.command()(query)
 
 

@@ -1,0 +1,99 @@
+"""Rewrites the spellings of a time that ODS does not read into ISO 8601. It never guesses."""
+
+import re
+from datetime import datetime, timedelta, timezone
+from zoneinfo import ZoneInfo
+
+from clickstream.files.options import Refusal, shown
+
+_DATE = r"\d{4}-\d\d-\d\d"
+_CLOCK = r"[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?"
+ZONELESS = rf"{_DATE}(?:{_CLOCK})?"
+#: What needs no rewriting: ISO 8601, epoch seconds and epoch milliseconds.
+STANDARD = rf"{_DATE}(?:{_CLOCK}(?:Z|[+-]\d\d(?::\d\d)?)?)?|\d{{9,13}}"
+
+_MONTHS = {
+    name: number
+    for names in (
+        "jan feb mar apr may jun jul aug sep oct nov dec",
+        "янв фев мар апр мая июн июл авг сен окт ноя дек",
+    )
+    for number, name in enumerate(names.split(), 1)
+}
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[^\W\d]*\.?"
+_TIME = (
+    r"(?:(?:,?\s+|T)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
+    r"\s*(?P<half>[AP]M)?\s*(?P<utc>Z|UTC|GMT)?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?)?"
+)
+_FORMS = [
+    re.compile(date + _TIME, re.IGNORECASE)
+    for date in (
+        r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+        r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<next>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)",
+        rf"(?:[a-z]+,\s*)?(?P<day>\d\d?)[ -]{_MONTH},?[ -](?P<year>\d{{4}})(?: г\.)?",
+        rf"(?:[a-z]+,?\s+)?{_MONTH} (?P<day>\d\d?),? (?P<year>\d{{4}})",
+    )
+]
+_COMPACT = re.compile(r"(20\d\d)(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)(Z?))?")
+_FINE_EPOCH = re.compile(r"(\d{10})(?:[.,](\d+)|(\d{6}|\d{9}))")
+_SPREADSHEET_SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")
+
+
+def to_iso(value: str, date_order: str | None) -> str:
+    """The same time in ISO 8601. Text that is no time comes back unchanged, for ODS to reject."""
+    for form in _FORMS:
+        if match := form.fullmatch(value):
+            parts = match.groupdict()
+            return _date(parts, value, date_order) + _clock(parts)
+    if match := _COMPACT.fullmatch(value):
+        return match.expand(r"\1-\2-\3 \4:\5:\6\7" if match[4] else r"\1-\2-\3")
+    if match := _FINE_EPOCH.fullmatch(value):
+        moment = datetime.fromtimestamp(int(match[1]), timezone.utc)
+        return f"{moment:%Y-%m-%d %H:%M:%S}.{(match[2] or match[3])[:6]}Z"
+    if _SPREADSHEET_SERIAL.fullmatch(value):
+        raise Refusal(
+            f"{shown(value)} is a spreadsheet's count of days. Format the column as a date and save."
+        )
+    return value
+
+
+def _date(parts: dict[str, str], value: str, date_order: str | None) -> str:
+    if "first" in parts:
+        # Only 01.03.2026 is read one way by everyone who writes it.
+        if date_order is None and (parts["mark"] != "." or len(parts["year"]) == 2):
+            raise Refusal(
+                f"{shown(value)} is ambiguous: dates like it are written day first or month first. "
+                "Pass --date-order dmy or --date-order mdy."
+            )
+        day, month = parts["first"], parts["next"]
+        if date_order == "mdy":
+            day, month = month, day
+    else:
+        day, month = parts["day"], str(_MONTHS.get(parts["month"].lower(), parts["month"]))
+    year = parts["year"] if len(parts["year"]) == 4 else "20" + parts["year"]
+    return f"{year}-{month:0>2}-{day:0>2}"
+
+
+def _clock(parts: dict[str, str]) -> str:
+    if not parts["hour"]:
+        return ""
+    hour = int(parts["hour"])
+    if parts["half"] and hour <= 12:
+        hour = hour % 12 + (12 if parts["half"].upper() == "PM" else 0)
+    clock = f" {hour:02}:{parts['minute']}:{parts['second'] or '00'}"
+    if parts["fraction"]:
+        clock += "." + parts["fraction"]
+    if parts["sign"]:
+        return f"{clock}{parts['sign']}{parts['hours']:0>2}:{parts['minutes'] or '00'}"
+    return clock + ("Z" if parts["utc"] else "")
+
+
+def to_utc(local: str, zone: str) -> str:
+    """A zoneless ISO time in UTC. An hour that the clocks repeat is read as its first pass."""
+    clock, point, fraction = local.partition(".")
+    try:
+        moment = datetime.fromisoformat(clock)
+        moment -= ZoneInfo(zone).utcoffset(moment) or timedelta()
+    except (ValueError, OverflowError):
+        return local
+    return f"{moment.isoformat(' ')}{point}{fraction}"
