@@ -63,6 +63,11 @@ class Settings(BaseSettings):
     def _absolute(cls, home: Path) -> Path:
         return home.expanduser().resolve()
 
+    @field_validator("kafka_ssl_ca_location")
+    @classmethod
+    def _absolute_file(cls, path: str) -> str:
+        return path and str(Path(path).expanduser().absolute())
+
     @field_validator("timezone")
     @classmethod
     def _known_zone(cls, name: str) -> str:

@@ -29,6 +29,10 @@ def _server(settings: Settings, brokers: str) -> dict[str, Any]:
         # Kafka tables name the broker through this macro, since the built-in one changes port on each start.
         "macros": {"kafka_brokers": brokers, "clickstream_home": settings.home},
         "kafka": _kafka(settings),
+        "storage_configuration": {
+            "disks": {"backups": {"type": "local", "path": f"{settings.home}/backups/"}}
+        },
+        "backups": {"allowed_disk": "backups"},
         "max_server_memory_usage": int(settings.memory),
         "mark_cache_size": settings.memory // 16,
         # A Kafka table keeps a thread of each pool busy, so with fewer the tables take turns.

@@ -1,7 +1,7 @@
-"""Keeps SQL away from the user's files.
+"""Refuses SQL that reaches for the user's files.
 
-The user's grants (see `config`) rule out table functions and engines that read files. chDB is a local
-tool, though, and checks nothing for the constructs refused here.
+The grants in `config` rule out the table functions and engines that read files. But chDB is a local tool,
+and checks nothing for the constructs refused here. On Linux, `sandbox` stands behind this list.
 """
 
 import re
@@ -10,10 +10,29 @@ from itertools import pairwise
 
 from clickstream.engine.sql import QueryError, tokens
 
+_PATH_SETTINGS = (
+    "format_schema|format_template_resultset|format_template_row|output_format_schema"
+    "|input_format_record_errors_file_path|rename_files_after_processing"
+)
+#: These patterns read a statement's words, one space apart, with each string reduced to a quote.
+_REFUSED = re.compile(
+    rf"""
+      \b(file|executable|executablepool|embeddedrocksdb|python)\ \( | \bapply\ file\b | \bdisk\ \(\ [^']
+    | \binto\ outfile\b | \bfrom\ infile\b | ^attach\b.*\bfrom\ '
+    | \bengine\ =\ (filesystem|sqlite|backup)\b | \b({_PATH_SETTINGS})\ =
+    | \bdictionary\b.*\bsource\ \(\ (?!clickhouse\b|null\b)
+    """,
+    re.VERBOSE,
+)
+_RUNS_ITS_STRINGS = re.compile(
+    r"\bsource \(|\bformat \(|\badditional_\w+_filters? =|\bparallel_replicas_custom_key ="
+)
+_CALLS_FILE = re.compile(rb"(?i)\bfile\W*\(|\bapply\W*file\b")
 #: A statement without any of these holds nothing to refuse, which spares most of them a second parse.
 #: A backslash can spell a name in another way, and a semicolon can start a second statement.
-_WORTH_PARSING = re.compile(rb"(?i)file|\\|;\s*\S")
-_FILE_ACCESS = {(b"FILE", b"("), (b"APPLY", b"FILE"), (b"INTO", b"OUTFILE"), (b"FROM", b"INFILE")}
+_HINTS = re.compile(
+    rf"file|executable|rocksdb|python|input|disk|attach|sqlite|backup|dictionary|{_PATH_SETTINGS}|\\|;\s*\S".encode()
+)
 
 
 def confine(sql: bytes, canonical: Callable[[bytes], bytes]) -> None:
@@ -22,10 +41,27 @@ def confine(sql: bytes, canonical: Callable[[bytes], bytes]) -> None:
     `canonical` is ClickHouse's own parser and formatter. It raises on a second statement, and what it
     returns has no comments, heredocs or escaped names.
     """
-    if not _WORTH_PARSING.search(sql):
+    if not _HINTS.search(sql.lower()):
         return
-    words = [token[0].upper().strip(b"`") for token in tokens(canonical(sql))]
-    if not _FILE_ACCESS.isdisjoint(pairwise(words)):
+    parts = [token[0] for token in tokens(canonical(sql))]
+    words = b" ".join(b"'" if part.startswith(b"'") else part.strip(b"`") for part in parts)
+    text = words.decode(errors="replace").lower()
+    if re.search(r"\binput \(", text):  # Its data would be cut at a blank line, and the rest run as SQL.
         raise QueryError.of(
-            497, "ACCESS_DENIED", "The embedded engine gives SQL no access to files. Use `clickstream load`."
+            48, "NOT_IMPLEMENTED", "The embedded engine has no input(). Insert the rows as such."
         )
+    if _REFUSED.search(text) or (_RUNS_ITS_STRINGS.search(text) and any(map(_CALLS_FILE.search, parts))):
+        raise _refusal()
+
+
+def confine_values(data: bytes) -> None:
+    """The Values format evaluates expressions, which the statement's parser never sees."""
+    if re.search(rb"(?i)file|\\x", data):
+        for name, after in pairwise(token[0] for token in tokens(data)):
+            if after == b"(" and (name.lower() == b"file" or name[:1] in b'`"'):
+                raise _refusal()
+
+
+def _refusal() -> QueryError:
+    cause = "The embedded engine gives SQL no access to files. Use `clickstream load`."
+    return QueryError.of(497, "ACCESS_DENIED", cause)

@@ -1,5 +1,6 @@
 """Runs statements on chDB as a ClickHouse server would: with sessions, settings and inline data."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -11,10 +12,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
-from clickstream.engine.confinement import confine
+from clickstream.engine.confinement import confine, confine_values
 from clickstream.engine.sql import InlineInsert, QueryError, escape, identifier, inline_insert, literal
 
-#: The longest statement. An INSERT's data does not count.
+#: The longest statement. An INSERT's data does not count, unless it is in VALUES.
 MAX_STATEMENT_BYTES = 16 * 2**20
 
 
@@ -71,7 +72,9 @@ class Session:
             return
         displaced = {name: self._displaced.get(name) or self._setting(name) for name in settings}
         values = {**self._displaced, **settings}
-        self.query(f"SET {', '.join(f'{identifier(k)} = {literal(v)}' for k, v in values.items())}".encode())
+        sql = "SET " + ", ".join(f"{identifier(name)} = {literal(value)}" for name, value in values.items())
+        confine(sql.encode(), self.canonical)
+        self.query(sql.encode())
         self._applied, self._displaced = dict(settings), displaced
 
     def _setting(self, name: str) -> str:
@@ -95,17 +98,22 @@ class Database:
         self._connect = lambda: _chdb.connect(f"{data}?config-file={config}")
         self._sessions: dict[tuple[str, bool], Session] = {}
         self._lock = threading.Lock()
+        self._running, self._closed = 0, False
         # chDB shuts down with its last connection, so this one stays open.
         self._own = Session(self._connect(), read_only=False)
 
     def execute(self, request: Request) -> bytes:
-        with self._session(request) as session:
+        with self._counted(), self._session(request) as session:
             session.use(request.database)
             session.apply(request.settings)
-            if insert := inline_insert(request.sql):
-                return self._insert(session, insert, request)
-            if request.rest.read(1):
+            insert = inline_insert(request.sql)
+            is_sql = insert is None or insert.format.lower() == b"values"  # Values may hold expressions.
+            if is_sql and request.rest.read(1):
                 raise QueryError.of(62, "SYNTAX_ERROR", "The statement is longer than 16 MiB.")
+            if insert:
+                if is_sql:
+                    confine_values(request.sql[insert.start :])
+                return self._insert(session, insert, request)
             if not request.sql.strip():
                 raise QueryError.of(62, "SYNTAX_ERROR", "Empty query.")
             confine(request.sql, session.canonical)
@@ -124,6 +132,18 @@ class Database:
                 return b""
             source = f"\nFROM INFILE {literal(file.name)} COMPRESSION 'none'\n".encode()
             return session.query(insert.target + source + tail, request.format, request.parameters)
+
+    @contextmanager
+    def _counted(self) -> Iterator[None]:
+        with self._lock:
+            if self._closed:
+                raise QueryError.of(236, "ABORTED", "The engine is stopping.")
+            self._running += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._running -= 1
 
     @contextmanager
     def _session(self, request: Request) -> Iterator[Session]:
@@ -154,5 +174,14 @@ class Database:
                     self._sessions.pop(key).close()
 
     def close(self) -> None:
+        """Cancel what still runs, and close the folder."""
+        with self._lock:
+            self._closed = True
+        deadline = time.monotonic() + 10
+        while self._running:
+            if time.monotonic() > deadline:
+                os._exit(1)  # chDB cannot close under a running query. MergeTree survives a crash.
+            self._own.query(b"KILL QUERY WHERE 1 ASYNC")
+            time.sleep(0.05)
         self.close_expired_sessions(float("inf"))
         self._own.close()

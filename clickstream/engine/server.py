@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import secrets
+import shutil
 import signal
 import threading
 import time
@@ -17,6 +18,7 @@ from clickstream.engine.config import write_config
 from clickstream.engine.database import Database
 from clickstream.engine.front import Front
 from clickstream.engine.process import Engine, engine_folder, running_engine, try_lock
+from clickstream.engine.sandbox import confine_process
 from clickstream.errors import ClickstreamError
 from clickstream.settings import Settings
 
@@ -32,6 +34,7 @@ def serve(settings: Settings, *, on_demand: bool, ready: Callable[[Engine], None
                 f"This home's engine already runs: port {other.port}, process {other.pid}."
             )
         time.sleep(0.05)
+    _confine(settings, folder)
     access = Access(settings.user, settings.password, _reader_password(folder))
     with _listen(settings, access, on_demand) as front, broker(settings) as brokers:
         front.database = Database(folder, write_config(settings, folder, brokers))
@@ -59,6 +62,17 @@ def serve(settings: Settings, *, on_demand: bool, ready: Callable[[Engine], None
             record.unlink(missing_ok=True)
             front.shutdown()
             front.database.close()
+
+
+def _confine(settings: Settings, folder: Path) -> None:
+    """Before chDB is imported, since that starts threads."""
+    scratch, backups = folder / "tmp", settings.home / "backups"
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir()
+    backups.mkdir(mode=0o700, exist_ok=True)
+    os.environ["TMPDIR"] = str(scratch)
+    os.chdir(folder)
+    confine_process([folder, backups], filter(None, [settings.kafka_ssl_ca_location]))
 
 
 def _listen(settings: Settings, access: Access, on_demand: bool) -> Front:

@@ -59,25 +59,22 @@ def inline_insert(sql: bytes) -> InlineInsert | None:
     """Find the data that follows an INSERT. Any other statement, INSERT ... SELECT included, gives None."""
     depth, previous = 0, b""
     options_at: int | None = None
-    selects = reads_input = False
     for token in tokens(sql):
         word = token[0].upper()
         if not previous and word != b"INSERT":
             return None
         depth += (word == b"(") - (word == b")")
-        reads_input |= word == b"(" and previous == b"INPUT"
         if depth == 0 and previous not in _NAME_FOLLOWS:
-            if word in (b"SETTINGS", b"SELECT", b"WITH"):
-                options_at = options_at or token.start()
-                selects |= word != b"SETTINGS"
-                if selects and not re.search(rb"(?i)\binput\s*\(", sql):
-                    return None
-            elif word in (b"VALUES", b"FORMAT") and selects == reads_input:
+            if word in (b"SELECT", b"WITH"):
+                return None
+            if word == b"SETTINGS":
+                options_at = token.start()
+            elif word in (b"VALUES", b"FORMAT"):
                 split = options_at or token.start()
                 target, options = sql[:split], sql[split : token.start()]
-                if word == b"VALUES" and not selects:
+                if word == b"VALUES":
                     return InlineInsert(target, options, b"Values", token.end())
-                if word == b"FORMAT" and (named := _FORMAT.match(sql, token.end())):
-                    return InlineInsert(target, options, named[1], named.end())
+                named = _FORMAT.match(sql, token.end())
+                return InlineInsert(target, options, named[1], named.end()) if named else None
         previous = word
     return None

@@ -1,0 +1,51 @@
+# `make install`, `make demo` and `make test` need only Python and make.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+# The tests that need more than Python, or much time, carry a marker and have a target of their own.
+UNMARKED := $(shell sed -n '/^markers = \[/,/^\]/s/^ *"\([a-z_]*\):.*/and not \1/p' pyproject.toml)
+
+.PHONY: install demo test test-kafka test-cluster test-wheel test-compose lint format lock
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements.lock
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable '.[dev]'
+	touch $@
+
+demo: install
+	$(BIN)/clickstream demo
+
+test: install
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "$(wordlist 2,99,$(UNMARKED))"
+
+# Needs Java 17 and Maven, which fetches Apache Kafka; also kcat and openssl.
+test-kafka: install
+	$(BIN)/pytest -m kafka
+
+# Needs ZooKeeper's zkServer.sh.
+test-cluster: install
+	$(BIN)/pytest -m cluster
+
+# Installs the project into clean environments.
+test-wheel: install
+	$(BIN)/pytest -m wheel
+
+# Needs `docker compose --profile cluster up --wait`.
+test-compose: install
+	$(BIN)/pytest -m compose
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+format: install
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+# Needs uv. Keeps the present pins; add ARGS=--upgrade to move them.
+lock:
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.10 --no-header --no-annotate \
+		--quiet --output-file requirements.lock $(ARGS)
