@@ -5,8 +5,13 @@ from typing import NoReturn
 
 import typer
 
+from clickstream.commands.build import PASS_THROUGH, build
+from clickstream.commands.env import env
+from clickstream.commands.init import init
 from clickstream.commands.load import load
 from clickstream.commands.query import query
+from clickstream.commands.reset import reset
+from clickstream.commands.status import status
 from clickstream.commands.up import up
 from clickstream.errors import ClickstreamError, one_line
 
@@ -19,7 +24,12 @@ app = typer.Typer(
 )
 app.command()(up)
 app.command()(load)
+app.command(context_settings=PASS_THROUGH)(build)
 app.command()(query)
+app.command()(status)
+app.command()(env)
+app.command()(init)
+app.command()(reset)
 
 
 def main(arguments: list[str] | None = None) -> None:

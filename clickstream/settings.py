@@ -36,6 +36,8 @@ class Settings(BaseSettings):
     password: str = Field("", alias="CLICKHOUSE_PASSWORD", repr=False)
     secure: bool = Field(False, alias="CLICKHOUSE_SECURE")
     cluster: str = Field("", alias="CLICKHOUSE_CLUSTER")
+    reader_user: str = Field("reader", alias="CLICKHOUSE_READER_USER")
+    reader_password: str = Field("", alias="CLICKHOUSE_READER_PASSWORD", repr=False)
 
     kafka_bootstrap_servers: str | None = Field(None, alias="KAFKA_BOOTSTRAP_SERVERS")
     kafka_security_protocol: Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] = Field(

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
 
 DATABASES = ("stg", "ods", "dds", "dm", "meta", "ref", "history", "audit")
-#: Every table, view and dictionary that the project creates has this in its comment.
-OUR_MARK = "[clickstream"
 
 
 class Warehouse:

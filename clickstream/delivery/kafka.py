@@ -13,11 +13,12 @@ import pyarrow.compute as pc
 from filelock import FileLock
 from kafka import KafkaProducer
 
+from clickstream.consumers import consumers
 from clickstream.delivery.broker import Broker
 from clickstream.delivery.sender import Chunk, Sender
 from clickstream.errors import ClickstreamError
-from clickstream.topics import kafka_table, raw_table
-from clickstream.warehouse import Warehouse, cause
+from clickstream.topics import raw_table
+from clickstream.warehouse import Warehouse
 
 PARCEL_BYTES = 2**19
 #: The built-in broker silently drops all but the last 5 MiB of a partition, so no more may be on the way.
@@ -168,15 +169,11 @@ class KafkaSender(Sender):
         first, count = self._pending[0], sum(parcel.count for parcel in self._pending)
         if any(parcel.futures for parcel in self._pending):
             return f"The Kafka broker at {self._broker.address} has accepted nothing for {patience:g} s."
-        errors = self.warehouse.rows(
-            "select exceptions.text[-1] from system.kafka_consumers "
-            "where database = {database:String} and table = {table:String} and notEmpty(exceptions.text)",
-            {"database": self.warehouse.database("stg"), "table": kafka_table(first.topic)},
-        )
+        error = next((each.error for each in consumers(self.warehouse) if each.topic == first.topic), None)
         return (
             f"Up to {count:,} messages reached the Kafka broker at {self._broker.address} but not STG in "
             f"{patience:g} s. The consumer of {self._names[first.topic]} reports: "
-            f"{cause(errors[0][0]) if errors else 'no error'}"
+            f"{error or 'no error'}"
         )
 
 

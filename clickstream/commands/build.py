@@ -1,0 +1,17 @@
+import typer
+
+#: Whatever follows `build` belongs to dbt.
+PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
+
+
+def build(context: typer.Context) -> None:
+    """Run `dbt build`, with any of its arguments, and print a summary."""
+    from clickstream import building
+    from clickstream.summary import print_summary
+    from clickstream.warehouse import open_warehouse
+
+    with open_warehouse() as warehouse:
+        status = building.build(warehouse, context.args)
+        if status != 2:  # 2: dbt never got as far as the models.
+            print_summary(warehouse)
+    raise typer.Exit(status)

@@ -1,0 +1,14 @@
+def status() -> None:
+    """Show where the warehouse runs, its counts, quality and lag."""
+    from clickstream.lag import print_lag
+    from clickstream.summary import plain_console, print_summary
+    from clickstream.warehouse import open_warehouse
+
+    console = plain_console()
+    with open_warehouse() as warehouse:
+        settings = warehouse.settings
+        ((version,),) = warehouse.rows("select version()")
+        place = f"embedded in {settings.home}" if warehouse.engine else f"at {settings.url}"
+        console.print(f"ClickHouse {version}, {place}" + (settings.prefix and f", prefix {settings.prefix}"))
+        print_summary(warehouse, console)
+        print_lag(warehouse, console)

@@ -1,0 +1,51 @@
+"""What the warehouse's databases hold, and which of it is ours to drop."""
+
+from typing import NamedTuple
+
+from clickstream.engine.sql import identifier
+from clickstream.warehouse import DATABASES, Warehouse
+
+# Ours is what carries our mark in its comment, and the scratch tables of a build that crashed.
+# Views that stream come first, and `meta` last, so that an interrupted drop can be run again.
+_RELATIONS = """
+    select
+        substring(database, length({prefix:String}) + 1) as layer,
+        name,
+        engine = 'Dictionary',
+        coalesce(total_rows, 0),
+        position(comment, '[clickstream') > 0 or match(name, '__build_[0-9]')
+    from system.tables
+    where database in {databases:Array(String)}
+    order by layer = 'meta', engine != 'MaterializedView', layer, name
+"""
+
+
+class Relation(NamedTuple):
+    database: str  # Without the prefix.
+    name: str
+    is_dictionary: bool
+    rows: int
+    ours: bool
+
+
+def inventory(warehouse: Warehouse) -> list[Relation]:
+    names = {
+        "prefix": warehouse.settings.prefix,
+        "databases": [warehouse.database(name) for name in DATABASES],
+    }
+    return [Relation(*row) for row in warehouse.rows(_RELATIONS, names)]
+
+
+def drop(warehouse: Warehouse, relations: list[Relation]) -> None:
+    """Drop these relations, and each database that they leave empty."""
+    settings = {"check_table_dependencies": 0, "max_table_size_to_drop": 0}
+    for relation in relations:
+        kind = "dictionary" if relation.is_dictionary else "table"
+        name = warehouse.table(relation.database, relation.name)
+        warehouse.client.command(
+            f"drop {kind} if exists {name} {warehouse.on_cluster} sync", settings=settings
+        )
+    for database in DATABASES:
+        if not warehouse.tables(database):
+            name = identifier(warehouse.database(database))
+            warehouse.client.command(f"drop database if exists {name} {warehouse.on_cluster} sync")

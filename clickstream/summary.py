@@ -1,0 +1,146 @@
+"""What a build left in the warehouse: layer counts, quality and money. A part without its tables is left out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from clickstream.errors import printable
+from clickstream.topics import TABLES
+from clickstream.warehouse import Warehouse
+
+#: Topic -> the ODS table that reads it.
+_ODS = dict(
+    zip(
+        TABLES,
+        ("browser_event", "location_event", "device_by_click", "geo_by_click", "hit", "order"),
+        strict=True,
+    )
+)
+_DDS = {"event_v": "events", "click": "clicks", "session": "sessions", "order": "orders"}
+_CHECKS = {
+    "orphan_events": "events without their click (orphans)",
+    "events_without_client": "events without a client",
+    "identity_conflicts": "events moved in time by a repeat",
+    "version_conflicts": "equal versions that differ",
+}
+_EXAMPLES = 3
+_CHART_DAYS, _CHART_WIDTH = 14, 36
+
+
+def plain_console() -> Console:
+    """A console that prints data as it is: no markup, no highlighting, no emoji codes."""
+    return Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def print_table(console: Console, headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Numbers get thousands separators and stand right. The first row tells which columns hold them."""
+    rows = list(rows)
+    table = Table(box=None, pad_edge=False)
+    for header, value in zip(headers, rows[0], strict=True):
+        table.add_column(header, justify="right" if isinstance(value, int) else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(f"{cell:,}" if isinstance(cell, int) else printable(str(cell))) for cell in row))
+    console.print()
+    console.print(table)
+
+
+def print_summary(warehouse: Warehouse, console: Console | None = None) -> None:
+    from clickstream.files.rejections import mostly_rejected
+
+    console = console or plain_console()
+    layers = _Layers(warehouse)
+    topics = [row for row in layers.topics() if row[1]]
+    if not topics:
+        console.print("\nThe warehouse holds no data. Try `clickstream demo` or `clickstream load PATH`.")
+        return
+    print_table(console, ("Topic", "STG deliveries", "ODS current", "Rejected", "Why"), topics)
+    console.print()
+    for label, text in layers.findings():
+        console.print(Text.assemble((f"{label:<9}", "bold"), printable(text)))
+    for line in mostly_rejected(warehouse):
+        console.print(Text(printable(line), style="bold red"))
+
+
+def print_daily_chart(warehouse: Warehouse, console: Console | None = None) -> None:
+    """Events, sessions and visitors of the newest days."""
+    days = _Layers(warehouse).select(
+        "dm",
+        "daily_traffic",
+        "event_date, events, sessions, visitors",
+        f"order by 1 desc limit {_CHART_DAYS}",
+    )
+    if days:
+        most = max(1, *(day[1] for day in days))
+        rows = [(*day, "█" * round(_CHART_WIDTH * day[1] / most)) for day in reversed(days)]
+        print_table(console or plain_console(), ("Day", "Events", "Sessions", "Visitors", ""), rows)
+
+
+class _Layers:
+    def __init__(self, warehouse: Warehouse) -> None:
+        self._warehouse = warehouse
+        self._tables = {database: warehouse.tables(database) for database in ("stg", "ods", "dds", "dm")}
+
+    def select(self, database: str, table: str, columns: str, rest: str = "") -> list[tuple[Any, ...]]:
+        if table not in self._tables[database]:
+            return []
+        return self._warehouse.rows(f"select {columns} from {self._warehouse.table(database, table)} {rest}")
+
+    def count(self, database: str, table: str) -> int:
+        return sum(count for (count,) in self.select(database, table, "count()"))
+
+    def topics(self) -> Iterator[tuple[str, int, int, int, str]]:
+        for topic, ods in _ODS.items():
+            errors = self.select("ods", f"{ods}_errors", "error, count()", "group by 1 order by 2 desc, 1")
+            reasons = ", ".join(f"{error} {count:,}" for error, count in errors)
+            rejected = sum(count for _, count in errors)
+            yield topic, self.count("stg", TABLES[topic]), self.count("ods", f"{ods}_v"), rejected, reasons
+
+    def findings(self) -> Iterator[tuple[str, str]]:
+        built = [
+            f"{self.count('dds', name):,} {noun}"
+            for name, noun in _DDS.items()
+            if name in self._tables["dds"]
+        ]
+        if built:
+            yield "DDS", ", ".join(built)
+        if "dq_summary" in self._tables["dm"]:
+            checks = dict(
+                self.select("dm", "dq_summary", "check_name, toUInt64(sum(check_value))", "group by 1")
+            )
+            shown = [name for name in _CHECKS if checks.get(name) or name == "orphan_events"]
+            yield "Quality", ", ".join(f"{checks.get(name, 0):,} {_CHECKS[name]}" for name in shown)
+        yield from self._money()
+
+    def _money(self) -> Iterator[tuple[str, str]]:
+        for revenue, days in self.select("dm", "revenue_daily", "sum(revenue), count()"):
+            if days:
+                yield "Revenue", f"{revenue:,.2f} paid"
+        matching = self.select(
+            "dm",
+            "purchase_vs_orders",
+            f"""
+            countIf(mismatch_class != 'awaiting_order'),
+            countIf(mismatch_class != 'awaiting_order' and declared_revenue is not null),
+            groupArraySortedIf({_EXAMPLES})(order_id, declared_revenue is null),
+            groupArraySortedIf({_EXAMPLES})(order_id, mismatch_class = 'awaiting_order')
+            """,
+        )
+        for orders, matched, without_purchase, without_order in matching:
+            if orders:
+                yield "Orders", f"{matched:,} of {orders:,} ({matched / orders:.1%}) match a tracked purchase"
+                if without_purchase:
+                    yield "", f"orders without a purchase include {', '.join(without_purchase)}"
+                if without_order:
+                    yield "", f"purchases without an order include {', '.join(without_order)}"
+        statuses = self.select(
+            "ods",
+            "order_errors",
+            "JSONExtractString(raw, 'status'), count()",
+            "where error = 'bad_status' group by 1 order by 2 desc, 1 limit 10",
+        )
+        if statuses:
+            unknown = ", ".join(f"{status[:40]!r} ({count:,})" for status, count in statuses)
+            yield "Statuses", f"unknown: {unknown}. Add them to seeds/order_statuses.csv."
