@@ -6,9 +6,13 @@ from typing import NoReturn
 import typer
 
 from clickstream.commands.build import PASS_THROUGH, build
+from clickstream.commands.check import check
+from clickstream.commands.demo import demo
 from clickstream.commands.env import env
+from clickstream.commands.generate import generate
 from clickstream.commands.init import init
 from clickstream.commands.load import load
+from clickstream.commands.next_day import next_day
 from clickstream.commands.query import query
 from clickstream.commands.reset import reset
 from clickstream.commands.status import status
@@ -22,9 +26,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(demo)
 app.command()(up)
+app.command()(generate)
 app.command()(load)
 app.command(context_settings=PASS_THROUGH)(build)
+app.command()(next_day)
+app.command()(check)
 app.command()(query)
 app.command()(status)
 app.command()(env)

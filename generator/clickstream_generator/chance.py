@@ -5,7 +5,7 @@ decided for. Any visit of any day can therefore be worked out alone, in any orde
 draw changes none of the others. NumPy's generators promise neither, nor the same stream across releases.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 
@@ -17,7 +17,7 @@ Bits = NDArray[np.uint64]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-Quantiles = dict[float, float]
+Quantiles = Mapping[float, float]
 """A distribution, as points (share of draws below, value) joined by straight lines."""
 
 
@@ -26,7 +26,7 @@ class Chance:
     seed: int
 
     def bits(self, name: str, keys: Ints, width: int = 64) -> Bits:
-        """Random-looking numbers below 2**width. Keys below that bound never collide, so they serve as ids."""
+        """Random-looking numbers below 2**width. Keys below that bound never collide: they make ids."""
         salt = int.from_bytes(blake2b(f"{self.seed}:{name}".encode(), digest_size=8).digest(), "big")
         mask, shift = np.uint64(2**width - 1), np.uint64(width // 2 - 2)
         mixed = keys.astype(np.uint64) + np.uint64(salt)
@@ -38,7 +38,7 @@ class Chance:
         return mixed
 
     def uniform(self, name: str, keys: Ints) -> Floats:
-        return (self.bits(name, keys) >> np.uint64(11)) * 2.0**-53
+        return (self.bits(name, keys) >> np.uint64(11)).astype(np.float64) * 2.0**-53
 
     def happens(self, name: str, keys: Ints, share: float | Floats) -> Mask:
         """True for about `share` of the keys. A larger share keeps every key of a smaller one."""

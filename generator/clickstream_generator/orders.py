@@ -8,7 +8,7 @@ from clickstream_generator import identity, text
 from clickstream_generator.actions import PURCHASE, draw_actions
 from clickstream_generator.carts import PRICES, draw_carts
 from clickstream_generator.catalog import CATALOG
-from clickstream_generator.chance import Chance, Ints, Mask
+from clickstream_generator.chance import Chance, Ints, Mask, Quantiles
 from clickstream_generator.columns import Columns
 from clickstream_generator.text import Text, join, only, table
 from clickstream_generator.timeline import DAY, HOUR, MINUTE, SECOND, SOFT_LAUNCH, Timeline, date_of
@@ -26,7 +26,7 @@ _FREE_DELIVERY_FROM, _DELIVERY = 3_000_00, 349_00
 # Most pay by card at once, the rest on delivery. An order is settled within six days, while it is re-sent.
 _UNTIL_PAID = {0: 20 * SECOND, 0.88: 4 * MINUTE, 0.89: 6 * HOUR, 1: 2 * DAY}
 _UNTIL_CANCELLED = {0: 5 * MINUTE, 0.6: 2 * HOUR, 1: 2 * DAY}
-_UNTIL_REFUNDED = {0: 6 * HOUR, 1: 4 * DAY}
+_UNTIL_REFUNDED: Quantiles = {0: 6 * HOUR, 1: 4 * DAY}
 
 _ITEMS = table(f'{{"sku": "{product.sku}", "qty": ' for product in CATALOG)
 

@@ -22,7 +22,7 @@ _DAYS_AWAY = (
 
 def is_regular(keys: Ints) -> Mask:
     """Every 25th lane belongs to people who keep coming back."""
-    return keys % LANES % 25 == 3
+    return np.equal(keys % LANES % 25, 3)
 
 
 def _previous_visits(chance: Chance, timeline: Timeline, keys: Ints) -> Ints:

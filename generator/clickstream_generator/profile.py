@@ -10,6 +10,8 @@ Source = Literal["tracker", "metrica", "both"]
 FIRST_DATE = date(2026, 3, 1)
 MAX_DAYS = 3650
 MAX_EVENTS_PER_DAY = 10_000_000
+EDITION = 1
+"""Raised with any change to the bytes that a profile gives, so that no older world is continued."""
 
 
 class WorldError(ValueError):
@@ -45,6 +47,11 @@ class Faults(_Shares):
     garbage: float = 0.001
     """Unusable messages, added to each topic."""
 
+    def __post_init__(self) -> None:
+        # A visit's first action is never late, and one that goes offline sends some of the others in time.
+        _require("The share of late_events", self.late_events, 0, 0.45)
+        super().__post_init__()
+
 
 @dataclass(frozen=True)
 class Incidents(_Shares):
@@ -70,8 +77,11 @@ class Profile:
     timezone: str = "Europe/Samara"
     max_late_days: int = 2
     faults: Faults = field(default_factory=Faults)
+    edition: int = EDITION
 
     def __post_init__(self) -> None:
+        if self.edition != EDITION:
+            raise WorldError("This world was made by another edition of the generator, so it cannot go on.")
         _require("The seed", self.seed, 0, 2**63 - 1)
         _require("Events per day", self.events_per_day, 1, MAX_EVENTS_PER_DAY)
         _require("The maximum lateness in days", self.max_late_days, 1, MAX_DAYS)

@@ -59,7 +59,7 @@ def on_sale(days: Ints) -> Mask:
 
 class Timeline:
     def __init__(self, profile: Profile, chance: Chance) -> None:
-        zone = ZoneInfo(profile.timezone)
+        self.zone = zone = ZoneInfo(profile.timezone)
         days = np.arange(SOFT_LAUNCH, MAX_DAYS + 2)
         self._midnights = np.array(
             [to_moment(datetime.combine(date_of(day), time(), zone)) for day in days.tolist()]

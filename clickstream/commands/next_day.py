@@ -1,0 +1,37 @@
+import typer
+
+from clickstream.commands.generate import (
+    EventsPerDay,
+    FaultOption,
+    Mix,
+    Seed,
+    SourceOption,
+    ViaOption,
+    announce,
+)
+
+
+def next_day(
+    events_per_day: EventsPerDay = None,
+    seed: Seed = None,
+    source: SourceOption = None,
+    via: ViaOption = None,
+    fault: FaultOption = None,
+    mix: Mix = False,
+) -> None:
+    """Play the first missing model day and build."""
+    from clickstream.building import build
+    from clickstream.summary import print_daily_chart, print_summary
+    from clickstream.warehouse import open_warehouse
+    from clickstream.world.options import WorldOptions, parse_faults
+    from clickstream.world.play import play_days
+
+    options = WorldOptions(seed, events_per_day, source and source.value, faults=parse_faults(fault or []))
+    with open_warehouse() as warehouse:
+        announce(*play_days(warehouse, None, options, via, mix))
+        print("Building.", flush=True)
+        status = build(warehouse, quiet=True)
+        if status != 2:  # 2: dbt never got as far as the models.
+            print_summary(warehouse)
+            print_daily_chart(warehouse)
+    raise typer.Exit(status)
