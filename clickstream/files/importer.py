@@ -51,6 +51,8 @@ def load_files(
         stack.enter_context(warehouse.writing())
         refuse_mixing(warehouse, invented=False, mix=mix, via=via)
         outcomes = list(_prepare(warehouse, sources, options, via, spool, scratch))
+        if not any(source.size for source in sources):
+            raise ClickstreamError(f"{sources[0].name} is empty, as a failed export leaves a file.")
         new = [outcome.load for outcome in outcomes if outcome.load and not outcome.skipped]
         if new:
             _deliver(warehouse, new, spool, via, options.timezone)

@@ -3,7 +3,8 @@
 import itertools
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -94,6 +95,7 @@ class Rewriter:
     def __init__(self, naming: Naming, cleaner: Cleaner) -> None:
         self.naming = naming
         self.cleaner = cleaner
+        self._targets = lru_cache(maxsize=4096)(self._find_targets)
 
     def is_needed(self, sample: list[dict[str, Any]]) -> bool:
         """Whether the file is written another way. A few odd messages are just bad ones, for ODS."""
@@ -113,18 +115,30 @@ class Rewriter:
     def members(self, members: dict[str, Any], line: int) -> dict[str, Any]:
         rewritten: dict[str, Any] = {}
         for header, value in members.items():
-            for key in self.naming.keys(header):
-                try:
-                    cleaned = self._value(self.naming.kinds.get(key, Kind.TEXT), value)
-                except Refusal as refusal:
-                    raise Refusal(f"in {shown(header)}, {refusal.cause}", line) from None
+            for key, kind, is_standard in self._targets(header):
+                cleaned = value
+                if kind and isinstance(value, str) and not is_standard(value):
+                    try:
+                        cleaned = self._value(kind, value)
+                    except Refusal as refusal:
+                        raise Refusal(f"in {shown(header)}, {refusal.cause}", line) from None
                 if rewritten.setdefault(key, cleaned) != cleaned:
                     raise Refusal(f"two keys give {key}, with different values.", line)
         return rewritten
 
-    def _value(self, kind: Kind, value: Any) -> Any:
-        if kind is Kind.TEXT or not isinstance(value, str):
-            return value
+    def _find_targets(self, header: str) -> list[tuple[str, Kind | None, Callable[[str], object]]]:
+        """A member's keys, each with its kind (None for text) and a test for values that need nothing."""
+        kinds = [(key, self.naming.kinds.get(key, Kind.TEXT)) for key in self.naming.keys(header)]
+        return [
+            (
+                key,
+                None if kind is Kind.TEXT else kind,
+                re.compile(self.cleaner.standard.get(kind, "(?!)"), re.ASCII).fullmatch,
+            )
+            for key, kind in kinds
+        ]
+
+    def _value(self, kind: Kind, value: str) -> Any:
         if isinstance(value, Number) and kind in (Kind.MONEY, Kind.MONEY_LIST):
             return value
         cleaned = self.cleaner.clean(kind, value)

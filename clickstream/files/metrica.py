@@ -9,15 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clickstream.files.fields import fold
-from clickstream.files.options import Options, Refusal
-from clickstream.files.rows import NO_TEXT, Rows, bytes_of, matches, rewrite
+from clickstream.files.options import Options, Refusal, shown
+from clickstream.files.rows import NO_TEXT, Lines, Rows, bytes_of, first_true, matches, rewrite
 from clickstream.files.values import JSON, to_json, unescape
 
 #: The fields that the Logs API names otherwise. The rest differ from ours in case alone.
 MAPPING = {"UTCEventTime": "dateTime", "EventDate": "date", "GoalsReached": "goalsID"}
 
 _PREFIX = re.compile(r"^\W*ym[:_]pv[:_]", re.IGNORECASE)
-_SET = "(?i)1|true"
+_SET, _UNSET = r"(?i:1|1\.0+|true)", r"(?i:0|0\.0+|false)"
 _FILLED = r'(?s)\[.*[^\[\]",].*\]'
 #: Event type, field, pattern. The first that fits names the hit.
 _EVENT_TYPES = (
@@ -96,12 +96,16 @@ def unescape_rows(rows: Rows) -> Rows:
     return Rows(columns, rows.lines)
 
 
-def add_event_types(fields: dict[str, pa.Array]) -> None:
+def add_event_types(fields: dict[str, pa.Array], lines: Lines) -> None:
     """Name each hit. Only `isPageView=1` is a page view."""
     if "EventType" in fields:
         return
     _read_ecommerce(fields)
     columns = {fold(key): column for key, column in fields.items()}
+    flag = columns[fold("isPageView")].fill_null("")
+    is_hit = matches(fields["WatchID"], r"\d+")
+    if (index := first_true(pc.and_not(is_hit, matches(flag, f"{_SET}|{_UNSET}")))) is not None:
+        raise Refusal(f"isPageView is {shown(flag[index].as_py())}, neither 0 nor 1.", int(lines[index]))
     names = pa.repeat("other", len(fields["WatchID"]))
     for name, field, pattern in reversed(_EVENT_TYPES):
         if fold(field) in columns:

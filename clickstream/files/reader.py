@@ -153,7 +153,7 @@ def _read_table(table: Delimited | parquet.Parquet, options: Options) -> Reading
         for rows in _limited(table.blocks(), options.limit):
             fields = to_fields(metrica.unescape_rows(rows) if escaped else rows, headers, naming, cleaner)
             if logs_api:
-                metrica.add_event_types(fields)
+                metrica.add_event_types(fields, rows.lines)
             if versions:
                 versions.add(zip(pa.table(fields).to_pylist(), rows.lines.tolist(), strict=True))
             yield Chunk(to_messages(fields, naming.kinds), rows.lines)

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import unicodedata
 import warnings
 from typing import Any
 
@@ -73,6 +74,8 @@ class Cleaner:
         value = value.strip()
         if value.lower() in NOTHING:
             return None
+        if kind not in (Kind.ID, Kind.LIST):
+            value = unicodedata.normalize("NFKC", value).replace("−", "-")
         match kind:
             case Kind.ID:
                 return _identifier(value)
@@ -83,7 +86,7 @@ class Cleaner:
             case Kind.MONEY:
                 return self._money(value)
             case Kind.DEGREES:
-                return value.replace(",", ".").replace("−", "-")
+                return value.replace(",", ".")
             case Kind.LIST | Kind.MONEY_LIST if value.startswith("["):
                 return _list(value)
             case Kind.LIST:
@@ -93,7 +96,7 @@ class Cleaner:
         return self._time(kind, value)
 
     def _money(self, value: str) -> str:
-        match = _AMOUNT.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", value.replace("−", "-")))
+        match = _AMOUNT.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", value))
         if not match:
             return value
         digits = re.sub(r"['’\s](?=\d{3})", "", match[3])
@@ -155,7 +158,7 @@ def _integer(value: str) -> str:
     if _GROUPED.fullmatch(value):
         return re.sub(r"\D", "", value)
     match = _WHOLE.fullmatch(value)
-    return match[1] if match and not _AMBIGUOUS_AMOUNT.fullmatch(value) else value.replace("−", "-")
+    return match[1] if match and not _AMBIGUOUS_AMOUNT.fullmatch(value) else value
 
 
 def _list(value: str) -> Any:

@@ -2,6 +2,9 @@
 
 import json
 
+import pytest
+
+from clickstream.files.options import Refusal
 from tests.files.logs_api import CLIENT, EXPORT
 from tests.files.reading import messages
 
@@ -20,6 +23,12 @@ def test_the_export_is_read_exactly():
 def test_only_page_views_are_page_views():
     types = [hit["EventType"] for hit in messages(EXPORT, timezone="UTC")]
     assert types == ["pageview", "add_to_cart", "purchase", "link", "download", "not_bounce", "goal", "other"]
+
+
+def test_a_hit_that_may_or_may_not_be_a_page_view_is_refused():
+    with pytest.raises(Refusal, match="neither 0 nor 1") as caught:
+        messages(EXPORT.replace("\t1\t0\t0\t0\t", "\t\t0\t0\t0\t"), timezone="UTC")
+    assert caught.value.line == 2
 
 
 def test_headers_without_their_prefix_are_recognised():
