@@ -61,9 +61,8 @@ def run_dbt(warehouse: "Warehouse", arguments: Sequence[str], quiet: bool = Fals
     # The adapter remembers, for the life of the process, databases that may since have been dropped.
     dbclient._ensured_databases.clear()
     project = str(project_dir())
-    environment = warehouse.settings.environment() | dbt_environment(warehouse.settings)
     arguments = [*arguments, "--project-dir", project, "--profiles-dir", project]
-    with _environment(environment):
+    with dbt_variables(warehouse.settings):
         return dbtRunner().invoke([*arguments, "--log-level", "none"] if quiet else arguments)
 
 
@@ -93,9 +92,10 @@ def _plain(message: str) -> str:
 
 
 @contextmanager
-def _environment(variables: dict[str, str]) -> Iterator[None]:
+def dbt_variables(settings: Settings) -> Iterator[None]:
+    """Point dbt at this warehouse for the length of the block. dbt reads `os.environ` and nothing else."""
     before = dict(os.environ)
-    _set_environment(variables)
+    _set_environment(settings.environment() | dbt_environment(settings))
     try:
         yield
     finally:

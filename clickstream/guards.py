@@ -33,10 +33,8 @@ def _table_with_other_data(warehouse: Warehouse, invented: bool) -> str | None:
 
 
 def _topic_with_other_data(warehouse: Warehouse, invented: bool, via: Via) -> str | None:
-    settings, engine = warehouse.settings, warehouse.engine
     # On the built-in broker each message is addressed to one warehouse, so nothing can mix there.
-    own_broker = not engine.built_in_broker if engine else settings.kafka_bootstrap_servers
-    if not (own_broker and settings.kafka):
+    if not warehouse.has_real_broker:
         return None
     from clickstream.delivery.broker import Broker
 

@@ -1,4 +1,4 @@
-"""What a build left in the warehouse: layer counts, quality and money. A part without its tables is left out."""
+"""What a build left in the warehouse: layer counts, quality and money, as far as they are built."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any

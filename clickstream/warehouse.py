@@ -58,6 +58,12 @@ class Warehouse:
         """The clause that takes a DDL statement to every replica, if there are any."""
         return f"on cluster {identifier(self.settings.cluster)}" if self.settings.cluster else ""
 
+    @property
+    def has_real_broker(self) -> bool:
+        """Whether topics on a broker of the user's feed this warehouse."""
+        real = not self.engine.built_in_broker if self.engine else self.settings.kafka_bootstrap_servers
+        return bool(real and self.settings.kafka)
+
     def rows(self, sql: str, params: Mapping[str, Any] | None = None) -> list[tuple[Any, ...]]:
         """Run a query. Values go in `params` and appear in the SQL as `{name:Type}`."""
         return [tuple(row) for row in self.client.query(sql, parameters=dict(params or {})).result_rows]
@@ -73,7 +79,7 @@ class Warehouse:
         return str(self.rows(sql, {"stg": self.database("stg")})[0][0])
 
     def stream(self, sql: str, format: str) -> IO[bytes]:
-        """A statement's result in one of ClickHouse's formats. Plain HTTP, as the client is slow to import."""
+        """A statement's result in a ClickHouse format. Plain HTTP, as the client is slow to import."""
         from http.client import HTTPConnection, HTTPException, HTTPSConnection
 
         settings = self.settings

@@ -33,9 +33,7 @@ def init(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")])
 
     print(f"Copied the dbt project to {folder}. Commands that run there use this copy.")
     if "file://" in address:
-        print(
-            "requirements.txt names a path on this machine. Change it to an address that your CI can reach."
-        )
+        print("requirements.txt names a path on this machine. Change it to one that your CI can reach.")
 
 
 def _installed_from() -> str:

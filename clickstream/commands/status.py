@@ -1,8 +1,9 @@
 def status() -> None:
-    """Show where the warehouse runs, its counts, quality and lag."""
+    """Show where the warehouse runs, its counts, quality and lag, and the manifest."""
     from clickstream.lag import print_lag
     from clickstream.summary import plain_console, print_summary
     from clickstream.warehouse import open_warehouse
+    from clickstream.world.report import print_manifest
 
     console = plain_console()
     with open_warehouse() as warehouse:
@@ -12,3 +13,4 @@ def status() -> None:
         console.print(f"ClickHouse {version}, {place}" + (settings.prefix and f", prefix {settings.prefix}"))
         print_summary(warehouse, console)
         print_lag(warehouse, console)
+        print_manifest(warehouse, console)

@@ -65,7 +65,7 @@ class Broker:
                     admin.create_topics({name: {"num_partitions": PARTITIONS}}, wait_for_metadata=True)
 
     def sample_load_ids(self) -> dict[str, set[str]]:
-        """Topic -> the load ids of the oldest and newest messages of each partition; '' where there is none."""
+        """Topic -> the load ids of each partition's oldest and newest messages; '' stands for none."""
         found: dict[str, set[str]] = {}
         with self._consumer() as (consumer, partitions):
             first, end = consumer.beginning_offsets(partitions), consumer.end_offsets(partitions)

@@ -36,7 +36,7 @@ def confine_process(writable: Iterable[Path], readable: Iterable[str]) -> bool:
         return result
 
     ruleset = checked(libc.syscall(_CREATE_RULESET, struct.pack("=Q", rights), ctypes.c_size_t(8), 0))
-    python = (sys.prefix, sys.base_prefix, site.getusersitepackages(), Path(__file__).parent.parent)
+    python = (sys.prefix, sys.base_prefix, site.getusersitepackages(), str(Path(__file__).parents[1]))
     grants = {Path(path): _READ_FILE | _READ_DIR for path in (*_SYSTEM, *python, *readable)}
     grants |= dict.fromkeys(writable, rights & ~_EXECUTE)
     for path, allowed in grants.items():
