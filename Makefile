@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 # The tests that need more than Python, or much time, carry a marker and have a target of their own.
 UNMARKED := $(shell sed -n '/^markers = \[/,/^\]/s/^ *"\([a-z_]*\):.*/and not \1/p' pyproject.toml)
 
-.PHONY: install demo test test-kafka test-cluster test-wheel test-compose lint format lock
+.PHONY: install demo test test-kafka test-cluster test-wheel test-compose lint lint-deploy format lock
 
 install: $(INSTALLED)
 
@@ -24,7 +24,7 @@ test: install
 test-kafka: install
 	$(BIN)/pytest -m kafka
 
-# Needs ZooKeeper's zkServer.sh.
+# Needs Java and Debian's zookeeper package.
 test-cluster: install
 	$(BIN)/pytest -m cluster
 
@@ -40,6 +40,11 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Needs docker-compose and actionlint.
+lint-deploy:
+	CLICKHOUSE_PASSWORD=x CLICKHOUSE_READER_PASSWORD=x docker-compose --profile '*' config --quiet
+	actionlint .github/workflows/*.yml clickstream/templates/ci.yml
 
 format: install
 	$(BIN)/ruff check --fix .
