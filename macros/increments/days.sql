@@ -1,0 +1,82 @@
+{# Progress through day-partitioned tables, whose unit is the day. Days are 'YYYY-MM-DD' strings here. #}
+
+{# Claim the days of the followed inputs that differ from the ledger, and return them by input. #}
+{% macro claim_days(progress, followed) %}
+    {% do claim_work(progress, 'select input, toUInt64(partition_id) as unit, stamp from (' ~ partition_stamps(followed) ~ ')') %}
+    {% set claimed = {} %}
+    {% for input, days in fetch(
+        "select input, arrayStringConcat(groupArray(toString(YYYYMMDDToDate(unit))), ' ') from "
+        ~ ledger_of(progress) ~ " and not done group by input"
+    ) %}
+        {% do claimed.update({input: days.split()}) %}
+    {% endfor %}
+    {{ return(claimed) }}
+{% endmacro %}
+
+
+{#
+  Cut the work into runs of days of about `chunk_rows` rows, so that memory does not grow with history.
+  Returns conditions for narrow(). With `days` none they cover every date there is.
+#}
+{% macro day_chunks(followed, days=none) %}
+    {% set sizes = dict(fetch(
+        'select toString(YYYYMMDDToDate(toUInt32(partition_id))), max(row_count) from ('
+        ~ partition_stamps(followed) ~ ') group by partition_id'
+    ) | map('list')) if days is none or days | length > 1 else {} %}
+
+    {% set limit = setting('chunk_rows') %}
+    {% set chunks = [[]] %}
+    {% set filled = namespace(rows=0) %}
+    {% for day in (sizes if days is none else days) | sort %}
+        {% if chunks[-1] and filled.rows + sizes.get(day, 0) > limit %}
+            {% do chunks.append([]) %}
+            {% set filled.rows = 0 %}
+        {% endif %}
+        {% do chunks[-1].append(day) %}
+        {% set filled.rows = filled.rows + sizes.get(day, 0) %}
+    {% endfor %}
+
+    {% set conditions = [] %}
+    {% for chunk in chunks %}
+        {% do conditions.append(
+            '@ in ' ~ in_list(chunk) if days is not none else
+            ('true' if loop.first else "@ >= '" ~ chunk[0] ~ "'") ~ ('' if loop.last else " and @ < '" ~ loop.nextitem[0] ~ "'")
+        ) %}
+    {% endfor %}
+    {{ return(conditions) }}
+{% endmacro %}
+
+
+{# Replace these days of a table with the same days of `scratch`. A day that came out empty is dropped. #}
+{% macro replace_days(relation, scratch, days) %}
+    {% set filled = fetch('select distinct _partition_id from ' ~ scratch) | map(attribute=0) | list %}
+    {% set steps, emptied = [], [] %}
+    {% for id in days | map('replace', '-', '') %}
+        {% if id in filled %}
+            {% do steps.append("replace partition id '" ~ id ~ "' from " ~ scratch) %}
+        {% else %}
+            {% do emptied.append(id) %}
+            {% do steps.append("drop partition id '" ~ id ~ "'") %}
+        {% endif %}
+    {% endfor %}
+
+    {% if emptied %}
+        {# After a restart a dropped day may come back with the block number that it had. Reopen it for its readers. #}
+        {% do reopen_work(
+            "input = '" ~ relation.schema ~ '.' ~ relation.identifier ~ "' and stamp != 0 and unit in (" ~ emptied | join(', ') ~ ')'
+        ) %}
+    {% endif %}
+    {% do check_in_charge() %}
+    {% for some in steps | batch(200) %}
+        {% do run('alter table ' ~ relation ~ ' ' ~ some | join(', ')) %}
+    {% endfor %}
+    {% do drop_table(scratch) %}
+{% endmacro %}
+
+
+{# An empty twin of a table, to fill with the days to replace. #}
+{% macro create_twin(relation) %}
+    {% set scratch = scratch_for(relation) %}
+    {% do run('create table ' ~ scratch ~ ' ' ~ on_cluster() ~ ' as ' ~ relation) %}
+    {{ return(scratch) }}
+{% endmacro %}

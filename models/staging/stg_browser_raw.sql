@@ -1,0 +1,4 @@
+{{ config(meta={'topic': 'browser_events'}) }}
+
+select {{ kafka_message() }}
+from {{ source('kafka', 'browser_events') }}

@@ -1,0 +1,4 @@
+{{ config(meta={'topic': 'hits'}) }}
+
+select {{ kafka_message() }}
+from {{ source('kafka', 'hits') }}

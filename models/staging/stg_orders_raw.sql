@@ -1,0 +1,4 @@
+{{ config(meta={'topic': 'orders'}) }}
+
+select {{ kafka_message() }}
+from {{ source('kafka', 'orders') }}
