@@ -13,7 +13,7 @@ _RELATIONS = """
         name,
         engine = 'Dictionary',
         coalesce(total_rows, 0),
-        position(comment, '[clickstream') > 0 or match(name, '__build_[0-9]')
+        position(comment, '[clickstream') > 0 or match(name, '__build_[0-9a-f]{16}')
     from system.tables
     where database in {databases:Array(String)}
     order by layer = 'meta', engine != 'MaterializedView', layer, name

@@ -75,8 +75,7 @@ class Warehouse:
 
     def identity(self) -> str:
         """The random id that the warehouse got with its STG."""
-        sql = f"select toString(id) from {self.table('meta', 'warehouse')} where database = {{stg:String}}"
-        return str(self.rows(sql, {"stg": self.database("stg")})[0][0])
+        return str(self.rows(f"select argMin(id, created_at) from {self.table('meta', 'warehouse')}")[0][0])
 
     def stream(self, sql: str, format: str) -> IO[bytes]:
         """A statement's result in a ClickHouse format. Plain HTTP, as the client is slow to import."""

@@ -28,14 +28,24 @@ WINDOW_BYTES = 16 * 2**20
 #: What a record takes beyond its value and its shared headers: framing, and the header with its line.
 _RECORD_OVERHEAD = 40
 
+# Offsets restart with the built-in broker or a new topic, so older rows may have the same ones as ours.
+# A batch's id is the time at which the consumer began to wait for it, which may be before we send.
+# Ours therefore come after their partition's last batch, or, if that is old, after a minute ago.
+_LAST_BATCHES = """
+    with toUInt64(toUnixTimestamp64Micro(now64(6) - interval 1 minute)) as recently
+    select recently, maxMap(map(kafka_partition, batch_id))
+    from {table}
+    where batch_id > recently and kafka_topic = {{name:String}}
+"""
 _ARRIVED = """
     select parcel
     from {table}
-    array join {{parcels:Array(Tuple(UInt32, UInt64, UInt64, UInt64))}} as parcel
-    where ingest_ts >= fromUnixTimestamp64Micro({{since:Int64}})
+    array join {{parcels:Array(Tuple(UInt32, UInt64, UInt64, UInt64, UInt64))}} as parcel
+    where batch_id > {{after:UInt64}}
         and kafka_topic = {{name:String}}
         and kafka_partition = parcel.1
         and kafka_offset between parcel.2 and parcel.3
+        and batch_id > parcel.5
     group by parcel
     -- Other producers' messages may lie between ours, so the count alone could be reached too early.
     having uniqExact(kafka_offset) >= parcel.4 and max(kafka_offset) = parcel.3
@@ -50,7 +60,7 @@ class Parcel:
     partition: int
     size: int
     count: int
-    since: int  # The server's clock before sending. Offsets restart, so older rows may have the same ones.
+    after: int  # It will be in a batch with a higher id.
     futures: list[Any]  # Until the broker has acknowledged them all, and `offsets` is set.
     offsets: range = range(0)
 
@@ -87,7 +97,7 @@ class KafkaSender(Sender):
         name = self._names[chunk.topic]
         headers = [(key, value.encode()) for key, value in (chunk.origin | self._addressee).items()]
         overhead = _RECORD_OVERHEAD + sum(len(key) + len(value) + 4 for key, value in headers)
-        ((since,),) = self.warehouse.rows("select toUnixTimestamp64Micro(now64(6) - interval 1 millisecond)")
+        ((recently, last_batches),) = self._ask(_LAST_BATCHES, chunk.topic)
         with self._broker.naming_failures():
             partitions = len(self._producer.partitions_for(name))
             for rows, size in _parcels(chunk.rows, overhead):
@@ -95,7 +105,8 @@ class KafkaSender(Sender):
                 partition = 0 if "file" in chunk.origin else next(self._rotation) % partitions
                 self._make_room(chunk.topic, partition, size)
                 futures = self._produce(name, partition, rows, headers)
-                self._pending.append(Parcel(chunk.topic, partition, size, len(futures), since, futures))
+                after = last_batches.get(partition, recently)
+                self._pending.append(Parcel(chunk.topic, partition, size, len(futures), after, futures))
                 self._note_acknowledgements()
 
     def _produce(self, name: str, partition: int, rows: pa.Table, headers: list[Any]) -> list[Any]:
@@ -148,22 +159,16 @@ class KafkaSender(Sender):
             parcel.futures, parcel.offsets = [], range(offsets[0], offsets[-1] + 1)
 
     def _arrived(self, topic: str) -> list[Parcel]:
-        parcels = {
-            (p.partition, p.offsets[0], p.offsets[-1], p.count): p
-            for p in self._pending
-            if p.topic == topic and p.offsets
-        }
-        if not parcels:
+        acknowledged = [parcel for parcel in self._pending if parcel.topic == topic and parcel.offsets]
+        if not acknowledged:
             return []
-        found = self.warehouse.rows(
-            _ARRIVED.format(table=self.warehouse.table("stg", raw_table(topic))),
-            {
-                "parcels": list(parcels),
-                "name": self._names[topic],
-                "since": min(p.since for p in parcels.values()),
-            },
-        )
-        return [parcels[key] for (key,) in found]
+        keyed = {(p.partition, p.offsets[0], p.offsets[-1], p.count, p.after): p for p in acknowledged}
+        found = self._ask(_ARRIVED, topic, parcels=list(keyed), after=min(p.after for p in acknowledged))
+        return [keyed[key] for (key,) in found]
+
+    def _ask(self, sql: str, topic: str, **parameters: Any) -> list[tuple[Any, ...]]:
+        table = self.warehouse.table("stg", raw_table(topic))
+        return self.warehouse.rows(sql.format(table=table), {"name": self._names[topic], **parameters})
 
     def _why_stuck(self, patience: float) -> str:
         first, count = self._pending[0], sum(parcel.count for parcel in self._pending)
