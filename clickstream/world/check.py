@@ -21,6 +21,13 @@ from clickstream_generator.profile import FIRST_DATE
 from clickstream_generator.timeline import date_of
 from clickstream_generator.world import Day, World
 
+CLAIMS = {
+    "days_complete": "No day is missing, unfinished or empty.",
+    "stg_matches": "STG holds exactly the messages that were sent.",
+    "dds_matches": "DDS holds exactly the events that were sent.",
+    "within_bounds": "Nothing lies past the right bound.",
+    "midnight_visits_whole": "Each visit across midnight is one whole session.",
+}
 #: Naming a problem means generating a day, so a check stops at this many.
 MAX_PROBLEMS = 5
 _KEYS = ("event_id", "WatchID", "click_id", "order_id")
@@ -34,8 +41,8 @@ class Verdict:
     problems: list[str]
 
 
-def check_world(warehouse: Warehouse, since: int = 0) -> list[Verdict]:
-    """Every check, over the days from `since` on."""
+def check_world(warehouse: Warehouse, since: int = 0, stg_only: bool = False) -> list[Verdict]:
+    """Every check, or only those that need no build, over the days from `since` on."""
     manifest = read_manifest(warehouse)
     if not manifest.days:
         raise ClickstreamError("No model day has been played here. Run `clickstream demo` or `next-day`.")
@@ -43,20 +50,12 @@ def check_world(warehouse: Warehouse, since: int = 0) -> list[Verdict]:
     checks: dict[str, Callable[[], Iterator[str]]] = {
         "days_complete": checker.days,
         "stg_matches": checker.stg,
-        "dds_matches": checker.dds,
-        "within_bounds": checker.bounds,
-        "midnight_visits_whole": checker.midnights,
     }
+    if not stg_only:
+        checks["dds_matches"] = checker.dds
+        checks["within_bounds"] = checker.bounds
+        checks["midnight_visits_whole"] = checker.midnights
     return [Verdict(name, CLAIMS[name], list(islice(run(), MAX_PROBLEMS))) for name, run in checks.items()]
-
-
-CLAIMS = {
-    "days_complete": "No day is missing, unfinished or empty.",
-    "stg_matches": "STG holds exactly the messages that were sent.",
-    "dds_matches": "DDS holds exactly the events that were sent.",
-    "within_bounds": "Nothing lies past the right bound.",
-    "midnight_visits_whole": "Each visit across midnight is one whole session.",
-}
 
 
 class _Checker:
