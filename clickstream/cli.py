@@ -9,6 +9,7 @@ from clickstream.commands.build import PASS_THROUGH, build
 from clickstream.commands.check import check
 from clickstream.commands.demo import demo
 from clickstream.commands.env import env
+from clickstream.commands.erase import erase
 from clickstream.commands.generate import generate
 from clickstream.commands.init import init
 from clickstream.commands.load import load
@@ -16,6 +17,7 @@ from clickstream.commands.next_day import next_day
 from clickstream.commands.query import query
 from clickstream.commands.reset import reset
 from clickstream.commands.status import status
+from clickstream.commands.unload import unload
 from clickstream.commands.up import up
 from clickstream.errors import ClickstreamError, one_line
 
@@ -30,6 +32,8 @@ app.command()(demo)
 app.command()(up)
 app.command()(generate)
 app.command()(load)
+app.command()(unload)
+app.command()(erase)
 app.command(context_settings=PASS_THROUGH)(build)
 app.command()(next_day)
 app.command()(check)

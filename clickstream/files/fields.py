@@ -72,7 +72,7 @@ FIELDS = {
     ),
     "orders": _fields(
         id="order_id user_id",
-        text="status",
+        text="status currency",
         time="created_at updated_at",
         utc_time="snapshot_date",
         money="items_total discount delivery total",

@@ -5,10 +5,9 @@ from clickstream.warehouse import Warehouse
 
 def mostly_rejected(warehouse: Warehouse) -> list[str]:
     """A line of warning for each such load."""
-    if "rejected_load_v" not in warehouse.tables("meta"):
+    if "dq_rejected_loads_v" not in warehouse.tables("dm"):
         return []
-    view = warehouse.table("meta", "rejected_load_v")
-    rows = warehouse.rows(f"select load_id, file, messages, rejected, error, line from {view} order by file")
+    rows = warehouse.rows(f"select * from {warehouse.table('dm', 'dq_rejected_loads_v')} order by file")
     return [
         f"WARNING: {rejected:,} of the {messages:,} rows of {file} were rejected, most as {error} (first at "
         f"line {line}). Mend the cause, or take the file out with `clickstream unload {load_id}`."

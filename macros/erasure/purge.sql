@@ -1,6 +1,93 @@
-{# Removes from STG the messages of erased people that were delivered again. Called by the on-run-start hook. #}
+{#
+  Removes the messages of erased people from STG, before ODS reads them. Called by the on-run-start hook.
+
+  The ledger holds the batches that have been searched. A new erasure starts a new generation, so all are
+  searched again; otherwise only new batches are. ODS absorbs no others (cleared_of_erased), so a replay
+  that arrives during a build waits for the next one.
+
+  The key of a removed message is erased too, and the search repeats: a cookie leads to its clicks, these to
+  their events, and these to their locations. No id is ever in a statement, so none reaches a log.
+#}
 {% macro purge_erased() %}
+    {% set progress = purge_progress() %}
+    {% if not progress %}
+        {{ return('') }}
+    {% endif %}
+
+    {% set stamps = [] %}
+    {% for raw in ods_tables().values() %}
+        {% do sync_replica('`' ~ setting('prefix') ~ 'stg`.`' ~ raw ~ '`') %}
+        {% do stamps.append("select '" ~ raw ~ "' as input, unit, stamp from (" ~ batch_stamps(raw) ~ ')') %}
+    {% endfor %}
+    {% do claim_work(progress, stamps | join(' union all ')) %}
+    {% if not fetch('select 1 from ' ~ ledger_of(progress) ~ ' and not done limit 1') %}
+        {{ return('') }}
+    {% endif %}
+
+    {% set purge = namespace(removed=0, finished=false) %}
+    {% for round in range(20) if not purge.finished %}
+        {% set found = find_erased(progress, 'ids' if round else 'arrayConcat(ids, mentions)') %}
+        {% set new_keys = found | selectattr(3) | map(attribute=3) | unique(case_sensitive=true) | list %}
+        {% do erase_keys(new_keys) %}
+        {% if new_keys %}
+            {% do reopen_batches_of_erased_keys(progress) %}
+        {% endif %}
+        {% for raw, deliveries in found | groupby(0) %}
+            {% do remove_deliveries(raw, deliveries) %}
+        {% endfor %}
+        {% set purge.removed, purge.finished = purge.removed + found | length, not found %}
+    {% endfor %}
+    {% if not purge.finished %}
+        {% do refuse('The purge of erased people is not finished. Build again to continue it.') %}
+    {% endif %}
+
+    {% do finish_work(progress) %}
+    {% if purge.removed %}
+        {% do log('Purged ' ~ counted(purge.removed, 'message', 'messages') ~ ' of erased people from STG.', info=true) %}
+    {% endif %}
 {% endmacro %}
 
 
-{% macro cleared_of_erased(table_name) %}true{% endmacro %}
+{# None while nobody is erased. The ledger keeps the newest generation of a reader that is named like a test. #}
+{% macro purge_progress() %}
+    {% set is_in_use = fetch(
+        "select total_rows != 0 from system.tables where database = '" ~ target.schema ~ "' and name = 'erasure'"
+    ) %}
+    {% if not (is_in_use and is_in_use[0][0]) %}
+        {{ return(none) }}
+    {% endif %}
+    {% set requests = fetch('select hex(groupBitXor(distinct request_id)) from ' ~ meta_table('erasure'))[0][0] %}
+    {{ return({'reader': 'test.erasure', 'generation': requests}) }}
+{% endmacro %}
+
+
+{# A condition on batch_id: the purge has searched this batch. #}
+{% macro cleared_of_erased(raw) %}
+    {% set progress = purge_progress() %}
+    {{ return('batch_id in ' ~ searched_batches(progress, raw, 'done') if progress else 'true') }}
+{% endmacro %}
+
+
+{% macro searched_batches(progress, raw, state) -%}
+    (select unit from {{ ledger_of(progress) }} and input = '{{ raw }}' and {{ state }})
+{%- endmacro %}
+
+
+{# Rows of table, batch, delivery, and "kind:hash" of the message's key unless that is erased already. #}
+{% macro find_erased(progress, ids) %}
+    {% set search %}
+        {% for raw in ods_tables().values() %}
+            select distinct
+                table_name,
+                toString(batch_id),
+                toString(delivery_id),
+                if(own_id = '' or {{ is_erased('own_id') }}, '', extract(own_id, '^[a-z]+:') || hex({{ erasure_hash('own_id') }}))
+            from {{ meta_table('subject_v') }}
+            array join {{ ids }} as id
+            where table_name = '{{ raw }}' and batch_id in {{ searched_batches(progress, raw, 'not done') }}
+                and {{ is_erased('id') }}
+            {{ 'union all' if not loop.last }}
+        {% endfor %}
+    {% endset %}
+    {{ return(fetch(search)) }}
+{% endmacro %}

@@ -1,0 +1,35 @@
+{{ config(materialized='view') }}
+
+with rejections as (
+    {% for table in ods_tables() %}
+        select load_id, error, line from {{ ref('ods_' ~ table ~ '_errors') }}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+),
+
+reasons as (
+    select
+        load_id,
+        error,
+        count() as rows_rejected,
+        min(line) as first_line
+    from rejections
+    group by load_id, error
+),
+
+loads as (
+    select * from {{ ref('meta_load') }} final
+    where state = 'loaded'
+)
+
+select
+    loads.load_id as load_id,
+    loads.file as file,
+    loads.messages as messages,
+    sum(reasons.rows_rejected) as rejected,
+    argMax(reasons.error, reasons.rows_rejected) as main_error,
+    argMax(reasons.first_line, reasons.rows_rejected) as main_error_line
+from loads
+inner join reasons on loads.load_id = reasons.load_id
+group by loads.load_id, loads.file, loads.messages
+having rejected >= 0.9 * messages

@@ -1,0 +1,4 @@
+{{ config(materialized='stored') }}
+
+select (toUInt64(0), toUInt64(0)) as secret
+where false
