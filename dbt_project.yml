@@ -39,12 +39,15 @@ models:
       +docs: {node_color: "#a8642a"}
     ods:
       +schema: ods
+      +materialized: view
       +docs: {node_color: "#5b7c99"}
     dds:
       +schema: dds
+      +materialized: view
       +docs: {node_color: "#2f7d6d"}
     dm:
       +schema: dm
+      +materialized: view
       +docs: {node_color: "#b8860b"}
 
 seeds:

@@ -26,7 +26,8 @@
 {% macro describe(sql) %}
     {% set columns = [] %}
     {% for row in fetch('describe (\n' ~ sql ~ '\n)') %}
-        {% do columns.append([row[0], row[1]]) %}
+        {# A comparison of a LowCardinality column is LowCardinality too, which no table may hold. #}
+        {% do columns.append([row[0], modules.re.sub('^LowCardinality[(]((?!.*String).*)[)]$', '\\1', row[1])]) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}

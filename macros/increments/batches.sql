@@ -2,10 +2,11 @@
 
 {# A projection answers this, so it costs one row a batch. An insert that commits in several blocks
    shows up again each time its count grows. #}
-{% macro batch_stamps(raw) -%}
+{% macro batch_stamps(raw, condition='true') -%}
     select 'stg' as input, batch_id as unit, count() as stamp
     from `{{ setting('prefix') }}stg`.`{{ raw }}`
     group by batch_id
+    having {{ condition }}
 {%- endmacro %}
 
 

@@ -63,7 +63,7 @@
     {% if emptied %}
         {# After a restart a dropped day may come back with the block number that it had. Reopen it for its readers. #}
         {% do reopen_work(
-            "input = '" ~ relation.schema ~ '.' ~ relation.identifier ~ "' and stamp != 0 and unit in (" ~ emptied | join(', ') ~ ')'
+            "input = '" ~ this.schema ~ '.' ~ this.identifier ~ "' and stamp != 0 and unit in (" ~ emptied | join(', ') ~ ')'
         ) %}
     {% endif %}
     {% do check_in_charge() %}
@@ -74,9 +74,9 @@
 {% endmacro %}
 
 
-{# An empty twin of a table, to fill with the days to replace. #}
+{# An empty twin of the model's table, to fill with the days to replace. #}
 {% macro create_twin(relation) %}
-    {% set scratch = scratch_for(relation) %}
+    {% set scratch = scratch_for(this) %}
     {% do run('create table ' ~ scratch ~ ' ' ~ on_cluster() ~ ' as ' ~ relation) %}
     {{ return(scratch) }}
 {% endmacro %}

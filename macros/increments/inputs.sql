@@ -80,9 +80,9 @@
 
 
 {# The state of the node being built (none if it does not exist) and of its inputs. #}
-{% macro survey(sql) %}
+{% macro survey(sql, also=[]) %}
     {% set own_name = this.schema ~ '.' ~ this.identifier %}
-    {% set inputs = inspect(input_names(model, sql) + [own_name] if sql else [own_name]) %}
+    {% set inputs = inspect((input_names(model, sql) if sql else []) + also + [own_name]) %}
     {% set own = inputs.pop(own_name, none) %}
     {% if own and own.tag is none and own.engine != 'View' %}
         {% do refuse(own_name ~ ' exists, but was not built by this materialization. Rename it or drop it first.') %}

@@ -1,7 +1,7 @@
 {#
   dbt's test, with two differences. Failing rows are stored only when there are some, which saves a
   table a test. And a test that uses changed() looks only at the days that were written, by dbt or by
-  hand, since it last passed; it must return a column `day`. A full refresh or `test_all` covers all days.
+  hand, since it last passed; it must return the day as `found_on`. A full refresh or `test_all` covers all days.
 #}
 {% materialization test, adapter='clickhouse' %}
     {% set query = 'select * from (\n' ~ sql ~ '\n)' ~ (' limit ' ~ config.get('limit') if config.get('limit') else '') %}
@@ -52,7 +52,7 @@
     {% for condition in day_chunks(followed, none if everything else days) %}
         {% set part = narrow(query, condition) %}
         {% set count, found = fetch(
-            'select ' ~ config.get('fail_calc') ~ ", arrayStringConcat(groupUniqArray(toYYYYMMDD(day)), ',') from (" ~ part ~ ')'
+            'select ' ~ config.get('fail_calc') ~ ", arrayStringConcat(groupUniqArray(toYYYYMMDD(found_on)), ',') from (" ~ part ~ ')'
         )[0] %}
         {% do failures.append(count) %}
         {% if found %}

@@ -1,0 +1,90 @@
+{# The columns of an ODS table and of its log of deliveries, from those of the model's SELECT. #}
+
+{#
+  `precedence` decides between the deliveries of one key: the version, then a cancellation, then the later
+  delivery by received_at, ingest_ts and place. ReplacingMergeTree takes one number, so they are packed
+  into one, most significant first: 64 + 1 + 55 + 56 + 48 + 32 bits.
+#}
+{% macro accepted_columns() -%}
+    {%- set meta = model.config.meta -%}
+    * except (error, raw, content_hash, kafka_topic, kafka_partition, kafka_offset, load_id, file, line),
+    bitShiftLeft(toUInt256({{ meta.get('version', 1) }}), 192)
+    + bitShiftLeft(toUInt256({{ meta.get('cancels', 0) }}), 191)
+    + bitShiftLeft(toUInt256(toUnixTimestamp64Micro(received_at)), 136)
+    + bitShiftLeft(toUInt256(toUnixTimestamp64Micro(ingest_ts)), 80)
+    + bitShiftLeft(toUInt256(greatest(line, kafka_offset) % 281474976710656), 32)
+    + toUInt32(delivery_id % 4294967296) as precedence
+{%- endmacro %}
+
+
+{# A rejected delivery keeps its text and origin here, so that the error table need not read STG again. #}
+{% macro delivery_columns() -%}
+    {%- set meta = model.config.meta -%}
+    if(error = '', {{ model.config.partition_by }}, toDate(received_at, {{ zone() }})) as day,
+    batch_id,
+    delivery_id,
+    {{ model.config.unique_key }} as key,
+    toUInt64({{ meta.get('version', 1) }}) as key_version,
+    toBool({{ meta.get('cancels', 0) }}) as cancels,
+    {{ meta.get('time', "toDateTime64(0, 6, 'UTC')") }} as key_time,
+    received_at,
+    ingest_ts,
+    greatest(line, kafka_offset) as place,
+    content_hash,
+    toLowCardinality(error) as error,
+    if(error = '', '', raw) as rejected_raw,
+    kafka_topic,
+    kafka_partition,
+    load_id,
+    file,
+    kafka_offset,
+    line
+{%- endmacro %}
+
+
+{# Counters and clocks barely change from one delivery to the next, so their differences are stored. #}
+{% macro with_codecs(columns, in_arrival_order=false) %}
+    {% set coded = [] %}
+    {% for name, type in columns %}
+        {% set is_steady = in_arrival_order and (type.startswith('DateTime64') or name in ['delivery_id', 'place', 'kafka_offset', 'line']) %}
+        {% do coded.append([name, type ~ (' codec(Delta, ZSTD(1))' if is_steady else ' codec(ZSTD(1))' if name == 'precedence' else '')]) %}
+    {% endfor %}
+    {{ return(coded) }}
+{% endmacro %}
+
+
+{# The log of an ODS model's deliveries. The model writes it, so whatever reads it runs after the model. #}
+{% macro deliveries_of(table) %}
+    {% do ref('ods_' ~ table) %}
+    {{ return(source('ods', table ~ '_deliveries')) }}
+{% endmacro %}
+
+
+{# The body of an `_errors` model. #}
+{% macro rejected_deliveries(table) -%}
+    select
+        day as error_date,
+        error,
+        rejected_raw as raw,
+        ingest_ts,
+        kafka_topic,
+        kafka_partition,
+        kafka_offset,
+        load_id,
+        file,
+        line,
+        batch_id,
+        delivery_id
+    from {{ deliveries_of(table) }} final
+    prewhere error != ''
+    where {{ changed('day') }}
+{%- endmacro %}
+
+
+{# Each ODS table and the raw table that it is made from. #}
+{% macro ods_tables() %}
+    {{ return({
+        'browser_event': 'browser_raw', 'location_event': 'location_raw', 'device_by_click': 'device_raw',
+        'geo_by_click': 'geo_raw', 'hit': 'hits_raw', 'order': 'orders_raw',
+    }) }}
+{% endmacro %}

@@ -1,0 +1,72 @@
+{# For each daily model whose input can change other days than its own: queries for those days. #}
+
+{# A location or a click may arrive months after its event. Find the events by key. #}
+{% macro days_with_new_context(claimed) %}
+    {% set locations, clicks = ref('ods_location_event'), ref('dds_click') %}
+    {% set queries = [] %}
+    {% if days_of(claimed, locations) %}
+        {% set query %}
+            select distinct event_date as day from {{ ref('ods_browser_event') }}
+            where event_id in (select event_id from {{ locations }} where received_date in {{ in_list(days_of(claimed, locations)) }})
+        {% endset %}
+        {% do queries.append(query) %}
+    {% endif %}
+    {% if days_of(claimed, clicks) %}
+        {# A click is sent again with each of its events, so compare contents: most repeats change nothing. #}
+        {% set touched = clicks ~ ' where received_date in ' ~ in_list(days_of(claimed, clicks)) %}
+        {% set query %}
+            select distinct event_date as day from {{ this }}
+            prewhere assumeNotNull(click_id) in (select click_id from {{ touched }})
+            where (assumeNotNull(click_id), ifNull(click_hash, 0)) not in (select click_id, click_hash from {{ touched }})
+        {% endset %}
+        {% do queries.append(query) %}
+    {% endif %}
+    {{ return(queries) }}
+{% endmacro %}
+
+
+{# A click is filed under its latest delivery, so a repeat takes it from the day that it was in. #}
+{% macro days_that_clicks_leave(claimed) %}
+    {% set queries = [] %}
+    {% for table in [ref('ods_device_by_click'), ref('ods_geo_by_click')] if days_of(claimed, table) %}
+        {% do queries.append(
+            'select distinct received_date as day from ' ~ this ~ ' where click_id in (select click_id from ' ~ table
+            ~ ' where received_date in ' ~ in_list(days_of(claimed, table)) ~ ')'
+        ) %}
+    {% endfor %}
+    {{ return(queries) }}
+{% endmacro %}
+
+
+{# A changed day can take over or let go the first sessions of the next, and extend any session that reaches it. #}
+{% macro days_of_adjoining_sessions(claimed) %}
+    {% set days = days_of(claimed, ref('dds_session_part')) %}
+    {% set reaching %}
+        select distinct session_date as day from {{ this }}
+        where arrayExists(
+            d -> d > session_date and d <= toDate(session_end + toIntervalMinute({{ setting('session_timeout_minutes') }})),
+            cast({{ days }}, 'Array(Date)')
+        )
+    {% endset %}
+    {{ return([reaching, "select arrayJoin(cast(" ~ days ~ ", 'Array(Date)')) + 1 as day"]) }}
+{% endmacro %}
+
+
+{# A key is counted on the day of its current delivery, which a new delivery on any day may move or add to. #}
+{% macro days_of_earlier_deliveries(claimed) %}
+    {% set queries = [] %}
+    {% for table in ods_tables() if days_of(claimed, deliveries_of(table)) %}
+        {% set log = deliveries_of(table) %}
+        {% do queries.append(
+            'select distinct day from ' ~ log ~ " prewhere key in (select key from " ~ log ~ " where error = '' and day in "
+            ~ in_list(days_of(claimed, log)) ~ ") where error = ''"
+        ) %}
+    {% endfor %}
+    {{ return(queries) }}
+{% endmacro %}
+
+
+{# A click that arrives heals its events, and so changes their day in dds.event. There is nothing more to find. #}
+{% macro no_further_days(claimed) %}
+    {{ return([]) }}
+{% endmacro %}

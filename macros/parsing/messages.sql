@@ -1,0 +1,96 @@
+{#
+  The messages of a raw table with their fields typed: one row a delivery, good or bad.
+
+  `fields` maps each JSON key to a kind of as_type(). An absent field has its default, or NULL; one that
+  is there but unusable is NULL, and is named in `parse_errors`.
+
+  One JSONExtract into a tuple reads the message once; a call for each field would read it for each field.
+  Every value is taken as text, because ClickHouse's own conversions guess ("nan" becomes 2^63).
+
+  The JSON parser holds numbers as 64-bit values: 2^64, 1e400 or NaN voids the whole message, and a long
+  decimal loses digits. Those few messages are read a second time with their numbers in quotes.
+#}
+{% macro typed_messages(raw_table, fields, defaults={}, not_content=[]) %}
+    {%- set all_fields = dict(fields, received_at='time') -%}
+    {%- set shape = "'Tuple(" ~ all_fields | join(' String, ') ~ " String)'" -%}
+    {%- set key = fields | first -%}
+    select
+        {%- for name in fields %}
+        {{ name }},
+        {%- endfor %}
+        arrayConcat(
+            emptyArrayString()
+            {%- for name, kind in all_fields.items() if kind not in ['text', 'label', 'id', 'order_id', 'word', 'text[]', 'id[]'] %},
+            if({{ is_unusable('message.' ~ name, 'sent_received_at' if name == 'received_at' else name, kind) }}, ['{{ name }}'], [])
+            {%- endfor %}
+        ) as parse_errors,
+        coalesce(sent_received_at, ingest_ts) as received_at,
+        ingest_ts,
+        toUInt32(cityHash64(tuple({{ fields | reject('in', not_content) | join(', ') }}))) as content_hash,
+        {# JSONExtract would fill the tuple from a top-level array too, by position. #}
+        if(
+            startsWith(raw, '{') and message.{{ key }} != '',
+            true,
+            JSONType({{ with_quoted_numbers('raw') }}) = 'Object'
+        ) as is_json_object,
+        batch_id, delivery_id, kafka_topic, kafka_partition, kafka_offset, load_id, file, line, raw
+    from (
+        select
+            *,
+            {%- for name, kind in fields.items() %}
+            {%- set text = 'message.' ~ name %}
+            {{ as_type("if(" ~ text ~ " = '', '" ~ defaults[name] ~ "', " ~ text ~ ")" if name in defaults else text, kind) }} as {{ name }},
+            {%- endfor %}
+            {{ as_time('message.received_at') }} as any_received_at,
+            if(any_received_at between '2000-01-01' and '2100-01-01', any_received_at, null) as sent_received_at
+        from (
+            select
+                *,
+                JSONExtract(raw, {{ shape }}) as first_reading,
+                if(
+                    first_reading.{{ key }} = ''
+                    {%- for name, kind in fields.items() if kind in ['money', 'money[]', 'items'] %}
+                    or (length(first_reading.{{ name }}) > 13 and match(first_reading.{{ name }}, '[0-9]{14}'))
+                    {%- endfor %}
+                    {#- An id written as 1.23E+18 comes back as 1230000000000000000. #}
+                    {%- for name, kind in fields.items() if kind in ['UInt64', 'id', 'order_id'] %}
+                    or (length(first_reading.{{ name }}) > 15 and endsWith(first_reading.{{ name }}, '00'))
+                    {%- endfor %},
+                    JSONExtract({{ with_quoted_numbers('raw') }}, {{ shape }}),
+                    first_reading
+                ) as message
+            from {{ source('stg', raw_table) }}
+            where {{ changed('batch_id') }}
+        )
+    )
+    {#- The raw table is a source, and also a model: the model creates it. #}
+    {%- do ref('stg_' ~ raw_table) %}
+{% endmacro %}
+
+
+{# All columns, with these no longer Nullable. A row in which one is NULL has an `error`, and stays out of the table. #}
+{% macro required() -%}
+    * except (is_json_object) replace (
+        {%- for name in varargs %}assumeNotNull({{ name }}) as {{ name }}{{ ', ' if not loop.last }}{% endfor -%}
+    )
+{%- endmacro %}
+
+
+{# Every string is matched so that digits inside it are passed over. Byte 1 marks the numbers, and cannot be in valid JSON. #}
+{% macro with_quoted_numbers(json) -%}
+    replaceAll(replaceAll(replaceRegexpAll(
+        replaceRegexpOne(replaceAll({{ json }}, '\x01', '\x02'), '^\xEF\xBB\xBF', ''),
+        '("(?:[^"\\\\]|\\\\.)*")|(-?(?:[0-9][0-9.eE+-]*|NaN|Infinity))', '\\1\x01\\2\x01'
+    ), '\x01\x01', ''), '\x01', '"')
+{%- endmacro %}
+
+
+{% macro is_unusable(text, value, kind) -%}
+    {%- if kind == 'items' -%}
+        {{ text }} not in ('', '[]') and empty({{ value }})
+    {%- elif kind.endswith('[]') -%}
+        has({{ value }}, null)
+    {%- else -%}
+        {{ value }} is null and trimBoth({{ text }}) != ''
+    {%- endif -%}
+{%- endmacro %}

@@ -1,0 +1,91 @@
+{# JSON text as a typed value, or NULL. Nothing here may throw: one message must never stop a build. #}
+{% macro as_type(text, kind) -%}
+    {%- if kind == 'text' -%}
+        nullIf({{ text }}, '')
+    {%- elif kind == 'label' -%}
+        toLowCardinality(nullIf({{ text }}, ''))
+    {%- elif kind == 'id' -%}
+        nullIf(trimBoth({{ text }}), '')
+    {%- elif kind == 'order_id' -%}
+        {{ normalize_order_id(text) }}
+    {%- elif kind == 'word' -%}
+        nullIf(lowerUTF8(trimBoth({{ text }})), '')
+    {%- elif kind == 'uuid' -%}
+        {{ as_uuid(text) }}
+    {%- elif kind in ['time', 'utc_time'] -%}
+        {{ as_time(text, "''" if kind == 'utc_time' else 'timezone') }}
+    {%- elif kind == 'date' -%}
+        toDate({{ as_time(text, "''") }})
+    {%- elif kind == 'money' -%}
+        {{ as_money(text) }}
+    {%- elif kind == 'flag' -%}
+        multiIf(lower({{ text }}) in ('true', '1'), true, lower({{ text }}) in ('false', '0'), false, null)
+    {%- elif kind == 'degrees' -%}
+        if(abs(toFloat64OrNull({{ text }})) <= 180 and {{ text }} not in ('-', '+', '.'), toFloat64OrNull({{ text }}), null)
+    {%- elif kind == 'items' -%}
+        {{ as_items(text) }}
+    {%- elif kind.endswith('[]') -%}
+        arrayMap(element -> {{ 'element' if kind == 'text[]' else as_type('element', kind[:-2]) }}, {{ as_list(text) }})
+    {%- else -%}
+        {{ as_integer(text, kind) }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# toUUIDOrNull reads any non-hex digit as some hex digit, so different bad ids would collide. It must print back. #}
+{% macro as_uuid(text) -%}
+    if(
+        toString(toUUIDOrNull(trimBoth({{ text }}))) = lower(trimBoth({{ text }}))
+        and toUUIDOrNull(trimBoth({{ text }})) != toUUID('00000000-0000-0000-0000-000000000000'),
+        toUUIDOrNull(trimBoth({{ text }})),
+        null
+    )
+{%- endmacro %}
+
+
+{# toUInt8OrNull('257') wraps to 1. So read a wide integer, and let the cast refuse what does not fit. #}
+{% macro as_integer(text, type) -%}
+    if(
+        length({{ text }}) between 1 and 30,
+        accurateCastOrNull(toInt128OrNull(trimBoth({{ text }})), '{{ type }}'),
+        null
+    )
+{%- endmacro %}
+
+
+{# Through Float64, 19.99 becomes 19.98. So read the text as a finer decimal, then round to the cent. #}
+{% macro as_money(text) -%}
+    if(
+        {{ text }} != '' and match({{ text }}, '^ *[+-]?([0-9]{1,20}([.][0-9]*)?|[.][0-9]+)([eE][+-]?[0-9]{1,2})? *$')
+        and abs(round(toDecimal128OrNull(trimBoth({{ text }}), 10), 2)) < 10000000000000000,
+        accurateCastOrNull(round(toDecimal128OrNull(trimBoth({{ text }}), 10), 2), 'Decimal(18, 2)'),
+        null
+    )
+{%- endmacro %}
+
+
+{# A JSON array as an array of texts. A lone value is an array of one. #}
+{% macro as_list(text) -%}
+    multiIf(
+        {{ text }} in ('', '[]'), emptyArrayString(),
+        startsWith({{ text }}, '['), JSONExtract({{ text }}, 'Array(String)'),
+        [{{ text }}]
+    )
+{%- endmacro %}
+
+
+{# Order lines as (sku, qty, price). If one line has no usable quantity or price, none is trusted. #}
+{% macro as_items(text) -%}
+    arrayMap(
+        lines -> cast(
+            arrayFilter(_ -> arrayAll(line -> line.2 is not null and line.3 is not null, lines), arrayMap(
+                line -> (line.1, ifNull(line.2, 0), ifNull(line.3, 0)), lines
+            )),
+            'Array(Tuple(sku Nullable(String), qty UInt32, price Decimal(18, 2)))'
+        ),
+        [arrayMap(
+            item -> ({{ as_type('item.1', 'id') }}, {{ as_integer('item.2', 'UInt32') }}, {{ as_money('item.3') }}),
+            JSONExtract({{ text }}, 'Array(Tuple(sku String, qty String, price String))')
+        )]
+    )[1]
+{%- endmacro %}

@@ -1,0 +1,60 @@
+{{ config(
+    materialized='daily',
+    partition_by='event_date',
+    order_by='click_id, event_time',
+    meta={'dirty_days': 'days_with_new_context'},
+) }}
+
+with events as (
+    select * from {{ ref('ods_browser_event_v') }}
+    where {{ changed('event_date') }}
+),
+
+-- The right side of a join is held in memory, so each is cut down to the keys of these days first.
+locations as (
+    select * from {{ ref('ods_location_event') }} final
+    prewhere event_id in (select event_id from {{ ref('ods_browser_event') }} where {{ changed('event_date') }})
+),
+
+clicks as (
+    select * from {{ ref('dds_click') }}
+    where click_id in (
+        select assumeNotNull(click_id) from {{ ref('ods_browser_event') }} where {{ changed('event_date') }}
+    )
+)
+
+-- The click's context is stored with the event, so that reading a day of the contract needs no join.
+select
+    events.event_id as event_id,
+    events.event_date as event_date,
+    toTimeZone(events.event_timestamp, {{ zone() }}) as event_time,
+    events.event_type as event_type,
+    events.click_id as click_id,
+    events.browser_name as browser_name,
+    events.browser_language as browser_language,
+    events.purchase_id as purchase_id,
+    events.purchase_revenue as purchase_revenue,
+    events.product_ids as product_ids,
+    locations.page_url as page_url,
+    locations.page_url_path as page_url_path,
+    locations.referer_url as referer_url,
+    locations.referer_medium as referer_medium,
+    locations.utm_source as utm_source,
+    locations.utm_medium as utm_medium,
+    locations.utm_campaign as utm_campaign,
+    locations.utm_content as utm_content,
+    clicks.user_domain_id as user_domain_id,
+    clicks.device_category as device_category,
+    clicks.os as os,
+    clicks.os_name as os_name,
+    clicks.geo_country as geo_country,
+    clicks.geo_region_name as geo_region_name,
+    clicks.ip_address as ip_address,
+    toBool(locations.event_id is null) as location_not_found,
+    ifNull(clicks.device_not_found, true) as device_not_found,
+    ifNull(clicks.geo_not_found, true) as geo_not_found,
+    clicks.click_hash as click_hash,
+    if(events.via_kafka, events.ingest_ts, null) as streamed_at
+from events
+left any join locations on events.event_id = locations.event_id
+left any join clicks on events.click_id = clicks.click_id

@@ -1,0 +1,44 @@
+{{ config(
+    materialized='daily',
+    partition_by='event_date',
+    order_by='source',
+    meta={'dirty_days': 'no_further_days'},
+) }}
+
+with totals as (
+    select
+        event_date,
+        source,
+        count() as events,
+        countIf(event_type = 'pageview') as pageviews,
+        countIf(client_id is null) as events_without_client
+    from {{ ref('dds_event_v') }}
+    where {{ changed('event_date') }}
+    group by event_date, source
+),
+
+gaps as (
+    select
+        event_date,
+        'tracker' as source,
+        countIf({{ is_orphan(ref('dds_event'), ref('dds_click')) }}) as orphans,
+        countIf(location_not_found) as without_location,
+        countIf(device_not_found) as without_device,
+        countIf(geo_not_found) as without_geo
+    from {{ ref('dds_event') }}
+    where {{ changed('event_date') }}
+    group by event_date
+)
+
+select
+    totals.event_date as event_date,
+    totals.source as source,
+    totals.events,
+    totals.pageviews,
+    totals.events_without_client,
+    ifNull(gaps.orphans, 0) as orphan_events,
+    ifNull(gaps.without_location, 0) as events_without_location,
+    ifNull(gaps.without_device, 0) as events_without_device,
+    ifNull(gaps.without_geo, 0) as events_without_geo
+from totals
+left join gaps on totals.event_date = gaps.event_date and totals.source = gaps.source

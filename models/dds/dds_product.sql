@@ -1,0 +1,3 @@
+{{ config(materialized='lookup', unique_key='sku') }}
+
+select sku, name, category, price from {{ ref('product_catalog') }}

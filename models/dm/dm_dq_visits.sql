@@ -1,0 +1,31 @@
+{{ config(materialized='daily', partition_by='event_date', order_by='source') }}
+
+-- Both sides count what was active on the day, so a visit across midnight is in two days on each.
+with counts as (
+    select event_date, 'tracker' as source, uniqExact(click_id) as n_visits, 0 as n_sessions
+    from {{ ref('dds_event') }}
+    where {{ changed('event_date') }} and user_domain_id is not null
+    group by event_date
+
+    union all
+
+    select EventDate, 'metrica', uniqExact(nullIf(VisitID, 0)), 0
+    from {{ ref('ods_hit_v') }}
+    where {{ changed('EventDate') }} and Sign = 1 and ClientID != 0
+    group by EventDate
+
+    union all
+
+    select event_date, toString(source), 0, count()
+    from {{ ref('dds_session_part') }}
+    where {{ changed('event_date') }}
+    group by event_date, source
+)
+
+select
+    event_date,
+    source,
+    nullIf(sum(n_visits), 0) as visits,
+    sum(n_sessions) as sessions
+from counts
+group by event_date, source

@@ -1,0 +1,25 @@
+{{ config(materialized='daily', partition_by='session_date', order_by='channel, device_category, step') }}
+{{ behind_the_gate() }}
+
+with depths as (
+    select session_date, channel, device_category, funnel_depth, count() as reached
+    from {{ ref('dds_session') }}
+    where {{ changed('session_date') }}
+    group by session_date, channel, device_category, funnel_depth
+),
+
+steps as (
+    select step_name, toUInt8(row_number() over (order by step, event_type, url_path)) as place
+    from {{ ref('funnel_steps') }}
+)
+
+select
+    depths.session_date,
+    depths.channel,
+    depths.device_category,
+    steps.place as step,
+    steps.step_name,
+    sumIf(depths.reached, depths.funnel_depth >= steps.place) as sessions
+from depths
+cross join steps
+group by depths.session_date, depths.channel, depths.device_category, steps.place, steps.step_name

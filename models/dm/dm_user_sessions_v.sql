@@ -1,0 +1,10 @@
+{{ config(query_settings={'join_use_nulls': 1}) }}
+{{ behind_the_gate() }}
+
+with owners as ({{ cookie_owners() }})
+
+select
+    sessions.*,
+    owners.user_id as user_id
+from {{ ref('dds_session') }} as sessions
+left any join owners on sessions.client_id = owners.client_id

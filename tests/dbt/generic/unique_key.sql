@@ -1,0 +1,24 @@
+{#
+  Deduplication: no two rows share these columns.
+
+  With `day`, only the days written since the last pass are read. A key that does not include its day
+  needs `across_days`, which looks those days' keys up in all of history.
+#}
+{% test unique_key(model, columns, day=none, across_days=false) %}
+    {% set key = columns | join(', ') %}
+
+    select {{ key }}, count() as copies{% if day %}, arrayJoin(groupUniqArray({{ day }})) as found_on{% endif %}
+    from {{ model }}
+    {% if across_days %}
+        where ({{ key }}) in (
+            select {{ key }} from {{ model }}
+            where ({{ key }}) in (select {{ key }} from {{ model }} where {{ changed(day) }})
+            group by {{ key }}
+            having count() > 1
+        )
+    {% elif day %}
+        where {{ changed(day) }}
+    {% endif %}
+    group by {{ key }}
+    having copies > 1
+{% endtest %}
