@@ -46,11 +46,19 @@ def dbt_environment(settings: Settings) -> dict[str, str]:
     return {
         **dbt_vars,
         **settings.variables(),
+        **_masked_secrets(settings),
         "CLICKHOUSE_PORT": str(settings.port),
         "DBT_TARGET_PATH": str(settings.home / "dbt" / f"{settings.prefix}target"),
         "DBT_LOG_PATH": str(settings.home / "dbt" / "logs"),
         "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
     }
+
+
+def _masked_secrets(settings: Settings) -> dict[str, str]:
+    """dbt masks the values of DBT_ENV_SECRET_ variables in its output. See macros/kafka/engine.sql."""
+    # Byte by byte, so that the mask matches whatever the password holds, and nothing else.
+    kafka = "".join(f"\\x{byte:02x}" for byte in settings.kafka_sasl_password.encode())
+    return {"KAFKA_SASL_PASSWORD_SQL": kafka, "DBT_ENV_SECRET_KAFKA": kafka} if kafka else {}
 
 
 def run_dbt(warehouse: "Warehouse", arguments: Sequence[str], quiet: bool = False) -> "dbtRunnerResult":

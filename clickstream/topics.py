@@ -12,6 +12,8 @@ TABLES = {
     "orders": "orders_raw",
 }
 TOPICS = tuple(TABLES)
+#: Of each topic that we create.
+PARTITIONS = 4
 
 
 def raw_table(topic: str) -> str:

@@ -42,6 +42,7 @@ class Warehouse:
                 compress=not settings.embedded,
                 autogenerate_session_id=False,
                 send_receive_timeout=24 * 3600,
+                settings={"async_insert": 0},  # Newer servers would pool several inserts into one batch.
             )
         except ClickHouseError as error:
             raise ClickstreamError(f"Cannot use ClickHouse at {settings.url}: {cause(error)}") from None

@@ -29,7 +29,8 @@
         engine = {{ table_engine(engine) }}
         {% if partition_by %}partition by {{ partition_by }}{% endif %}
         order by ({{ order_by if order_by is string else (order_by or []) | join(', ') }})
-        settings allow_nullable_key = 1{% for name, value in settings.items() %}, {{ name }} = {{ value }}{% endfor %}
+        {# A replicated table would drop a block that equals an earlier one, as a repeated write does. #}
+        settings allow_nullable_key = 1, replicated_deduplication_window = 0{% for name, value in settings.items() %}, {{ name }} = {{ value }}{% endfor %}
         comment {{ tag_comment(tag) }}
     {% endset %}
     {% do run(ddl) %}

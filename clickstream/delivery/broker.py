@@ -9,9 +9,9 @@ from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
 from kafka.errors import KafkaError, TopicAlreadyExistsError
 
 from clickstream.errors import ClickstreamError
+from clickstream.topics import PARTITIONS
 from clickstream.warehouse import Warehouse
 
-PARTITIONS = 4
 _CONNECT_MS = 10_000
 _SAMPLE = 100
 

@@ -13,7 +13,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from clickstream.engine.access import Access
-from clickstream.engine.broker import broker
+from clickstream.engine.broker import start_broker
 from clickstream.engine.config import write_config
 from clickstream.engine.database import Database
 from clickstream.engine.front import Front
@@ -36,7 +36,8 @@ def serve(settings: Settings, *, on_demand: bool, ready: Callable[[Engine], None
         time.sleep(0.05)
     _confine(settings, folder)
     access = Access(settings.user, settings.password, _reader_password(folder))
-    with _listen(settings, access, on_demand) as front, broker(settings) as brokers:
+    with _listen(settings, access, on_demand) as front:
+        brokers = settings.kafka_bootstrap_servers or start_broker(settings)
         front.database = Database(folder, write_config(settings, folder, brokers))
         stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

@@ -30,8 +30,33 @@
             kafka_thread_per_consumer = 1,
             kafka_poll_timeout_ms = 100,
             kafka_flush_interval_ms = {{ 200 if is_embedded else 3000 }}
+            {#- A server that names the broker holds the credentials too. #}
+            {%- for name, value in ({} if has_brokers else kafka_security()).items() %},
+                {{ name }} = {{ value }}
+            {%- endfor %}
     {% endset %}
     {# The built-in broker outlives a reset and serves every prefix, so its producer names the warehouse it means. #}
     {% set filter %}where `_headers.value`[indexOf(`_headers.name`, 'warehouse')] in ('', '{{ warehouse_id }}'){% endset %}
     {{ return({'ddl': ddl, 'identity': ddl, 'filter': filter if is_embedded else ''}) }}
+{% endmacro %}
+
+
+{# TLS and SASL as settings of a Kafka table. #}
+{% macro kafka_security() %}
+    {% set protocol = env_var('KAFKA_SECURITY_PROTOCOL', '') or 'PLAINTEXT' %}
+    {% set security = {} if protocol == 'PLAINTEXT' else {'kafka_security_protocol': literal(protocol)} %}
+    {% if protocol.startswith('SASL') %}
+        {# dbt masks the value of any DBT_ENV_SECRET_ variable in all that it writes, but lets no macro read
+           one. So `clickstream env` sets two variables to the password, escaped as it stands in the SQL. #}
+        {% set password = env_var('KAFKA_SASL_PASSWORD_SQL', '') %}
+        {% if not password %}
+            {% do refuse('SASL needs KAFKA_SASL_PASSWORD. For plain dbt, then run: eval "$(clickstream env)"') %}
+        {% endif %}
+        {% do security.update(
+            kafka_sasl_mechanism=literal(env_var('KAFKA_SASL_MECHANISM', '') or 'PLAIN'),
+            kafka_sasl_username=literal(env_var('KAFKA_SASL_USERNAME', '')),
+            kafka_sasl_password="'" ~ password ~ "'",
+        ) %}
+    {% endif %}
+    {{ return(security) }}
 {% endmacro %}
