@@ -37,11 +37,8 @@
 {# Returns the number of failures, and the queries that gave rows. #}
 {% macro test_changed_days(query) %}
     {% set inputs = inspect(input_names(model, query)) %}
-    {% set by_day = inputs.items() | selectattr('1.day') | list %}
-    {% set progress = {'reader': model.unique_id, 'generation': fingerprint(query, inputs, by_day | map(attribute=0) | list)} %}
-
-    {# Tables cut by the day of arrival count only in a test that reads nothing else. #}
-    {% set followed = (by_day | rejectattr('1.day', 'eq', 'received_date') | list or by_day) | map(attribute=0) | list %}
+    {% set followed = inputs.items() | selectattr('1.day') | map(attribute=0) | list %}
+    {% set progress = {'reader': model.unique_id, 'generation': fingerprint(query, inputs, followed)} %}
     {% set days = claim_days(progress, followed).values() | sum(start=[]) | unique | list %}
     {% set everything = flags.FULL_REFRESH or setting('test_all') or not followed %}
     {% if not days and not everything %}

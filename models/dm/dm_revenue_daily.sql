@@ -13,7 +13,7 @@ itemized as (
             empty(items),
             [('unknown', toUInt32(0), toDecimal128(items_total, 2))],
             arrayMap(item -> (
-                dictGetOrDefault({{ ref('dds_product') }}, 'category', ifNull(item.sku, ''), 'unknown'),
+                {{ product_category('item.sku') }},
                 item.qty,
                 toDecimal128(item.price, 2) * item.qty
             ), items)

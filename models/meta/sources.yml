@@ -1,0 +1,43 @@
+sources:
+  - name: meta
+    description: The bookkeeping of builds. The on-run-start hook creates these tables, before any model needs them.
+    schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '')) }}meta"
+    tables:
+      - name: warehouse
+        description: The databases that are ours.
+        columns:
+          - {name: id, description: "The warehouse's random id. Its consumer groups carry it."}
+          - {name: database, description: "A database that was empty when we took it."}
+          - {name: created_at, description: "When we took it."}
+      - name: build
+        description: Each dbt run that may write. The one with the highest number is in charge.
+        columns:
+          - {name: build_number, description: "The run's place in order of starting."}
+          - {name: run, description: "The dbt run that wrote the row."}
+          - {name: started_at, description: "When it started."}
+      - name: ledger
+        description: What each model and each heavy test has absorbed of its inputs, under `final`.
+        columns:
+          - {name: reader, description: "The model or test whose progress this is."}
+          - {name: generation, description: "The incarnation of the reader's table. A rebuild starts a new one."}
+          - {name: input, description: "The table that is read, or `stg`."}
+          - {name: unit, description: "A batch id, or a day as YYYYMMDD."}
+          - {name: stamp, description: "The unit's state when it was read: a batch's row count, or the number of a day's last write."}
+          - {name: done, description: "False from when the unit is claimed until its result is written."}
+          - {name: run, description: "The dbt run that wrote the row."}
+          - {name: written_at, description: "When the row was written."}
+      - name: definition
+        description: The SELECT that each daily table was built with, for the test `equals_rebuild`.
+        columns:
+          - {name: reader, description: "The model or test whose progress this is."}
+          - {name: generation, description: "The incarnation of the reader's table. A rebuild starts a new one."}
+          - {name: sql, description: "The compiled SELECT."}
+      - name: removal
+        description: Rows taken out of STG on purpose. A batch that shrinks without a row here counts as lost.
+        columns:
+          - {name: table_name, description: "The raw table."}
+          - {name: batch_id, description: "{{ doc('batch_id') }}"}
+          - {name: reason, description: "`unloaded` or `erased`."}
+          - {name: rows_removed, description: "How many rows were removed."}
+          - {name: rows_left, description: "How many of the batch's rows remain."}
+          - {name: removed_at, description: "When."}

@@ -1,0 +1,58 @@
+models:
+  - name: ods_device_by_click
+    description: >
+      The device and the cookie of each click, typed. A ReplacingMergeTree that holds repeats until it merges, so
+      read `ods.device_by_click_v`. The same pass logs every delivery in `ods.device_by_click_deliveries`.
+    columns:
+      - {name: click_id, description: "{{ doc('click_id') }}"}
+      - {name: user_domain_id, description: "{{ doc('client_id') }}"}
+      - {name: user_custom_id, description: "{{ doc('user_custom_id') }}"}
+      - {name: device_type, description: "{{ doc('device_type') }}"}
+      - {name: device_is_mobile, description: "{{ doc('device_is_mobile') }}"}
+      - {name: os, description: "{{ doc('operating_system') }}"}
+      - {name: os_name, description: "{{ doc('operating_system_root') }}"}
+      - {name: os_timezone, description: "{{ doc('os_timezone') }}"}
+      - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
+      - {name: received_at, description: "{{ doc('received_at') }}"}
+      - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
+      - {name: batch_id, description: "{{ doc('batch_id') }}"}
+      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}
+      - {name: received_date, description: "{{ doc('received_date') }}"}
+      - {name: precedence, description: "{{ doc('precedence') }}"}
+
+  - name: ods_device_by_click_v
+    description: >
+      The device and the cookie of each click: each key's winning delivery, whole. The highest version wins, then
+      the later delivery. Grain: one row for each `click_id`.
+    columns:
+      - {name: click_id, description: "{{ doc('click_id') }}"}
+      - {name: user_domain_id, description: "{{ doc('client_id') }}"}
+      - {name: user_custom_id, description: "{{ doc('user_custom_id') }}"}
+      - {name: device_type, description: "{{ doc('device_type') }}"}
+      - {name: device_is_mobile, description: "{{ doc('device_is_mobile') }}"}
+      - {name: os, description: "{{ doc('operating_system') }}"}
+      - {name: os_name, description: "{{ doc('operating_system_root') }}"}
+      - {name: os_timezone, description: "{{ doc('os_timezone') }}"}
+      - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
+      - {name: received_at, description: "{{ doc('received_at') }}"}
+      - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
+      - {name: batch_id, description: "{{ doc('batch_id') }}"}
+      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}
+
+  - name: ods_device_by_click_errors
+    description: >
+      Messages that could not enter `ods.device_by_click`, with the reason, the text and the origin. Grain: one row
+      for each `batch_id` × `delivery_id`.
+    columns:
+      - {name: error_date, description: "{{ doc('error_date') }}"}
+      - {name: error, description: "{{ doc('error') }}"}
+      - {name: raw, description: "{{ doc('raw') }}"}
+      - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
+      - {name: kafka_topic, description: "{{ doc('kafka_topic') }}"}
+      - {name: kafka_partition, description: "{{ doc('kafka_partition') }}"}
+      - {name: kafka_offset, description: "{{ doc('kafka_offset') }}"}
+      - {name: load_id, description: "{{ doc('load_id') }}"}
+      - {name: file, description: "{{ doc('file') }}"}
+      - {name: line, description: "{{ doc('line') }}"}
+      - {name: batch_id, description: "{{ doc('batch_id') }}"}
+      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}

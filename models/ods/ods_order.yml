@@ -1,0 +1,71 @@
+models:
+  - name: ods_order
+    description: >
+      The backend's orders, typed. A ReplacingMergeTree that holds repeats until it merges, so read `ods.order_v`.
+      The same pass logs every delivery in `ods.order_deliveries`.
+    columns:
+      - {name: order_id, description: "{{ doc('order_id') }}"}
+      - {name: user_id, description: "{{ doc('user_id') }}"}
+      - {name: status, description: "The status in the shop's own word, in lower case."}
+      - {name: created_at, description: "{{ doc('created_at') }}"}
+      - {name: updated_at, description: "{{ doc('updated_at') }}"}
+      - {name: items_total, description: "{{ doc('items_total') }}"}
+      - {name: discount, description: "{{ doc('discount') }}"}
+      - {name: delivery, description: "{{ doc('delivery') }}"}
+      - {name: total, description: "{{ doc('total') }}"}
+      - {name: currency, description: "{{ doc('currency') }}"}
+      - {name: items, description: "{{ doc('items') }}"}
+      - {name: snapshot_date, description: "{{ doc('snapshot_date') }}"}
+      - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
+      - {name: received_at, description: "{{ doc('received_at') }}"}
+      - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
+      - {name: batch_id, description: "{{ doc('batch_id') }}"}
+      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}
+      - {name: order_date, description: "{{ doc('order_date') }}"}
+      - {name: precedence, description: "{{ doc('precedence') }}"}
+
+  - name: ods_order_v
+    description: >
+      The backend's orders: each key's winning delivery, whole. The highest version wins, then the later delivery.
+      Grain: one row for each `order_id`.
+    data_tests:
+      - unique_key:
+          name: ods_order_v_grain
+          arguments: {columns: [order_id], day: order_date}
+    columns:
+      - {name: order_id, description: "{{ doc('order_id') }}"}
+      - {name: user_id, description: "{{ doc('user_id') }}"}
+      - {name: status, description: "The status in the shop's own word, in lower case."}
+      - {name: created_at, description: "{{ doc('created_at') }}"}
+      - {name: updated_at, description: "{{ doc('updated_at') }}"}
+      - {name: items_total, description: "{{ doc('items_total') }}"}
+      - {name: discount, description: "{{ doc('discount') }}"}
+      - {name: delivery, description: "{{ doc('delivery') }}"}
+      - {name: total, description: "{{ doc('total') }}"}
+      - {name: currency, description: "{{ doc('currency') }}"}
+      - {name: items, description: "{{ doc('items') }}"}
+      - {name: snapshot_date, description: "{{ doc('snapshot_date') }}"}
+      - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
+      - {name: received_at, description: "{{ doc('received_at') }}"}
+      - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
+      - {name: batch_id, description: "{{ doc('batch_id') }}"}
+      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}
+      - {name: order_date, description: "{{ doc('order_date') }}"}
+
+  - name: ods_order_errors
+    description: >
+      Messages that could not enter `ods.order`, with the reason, the text and the origin. Grain: one row for each
+      `batch_id` × `delivery_id`.
+    columns:
+      - {name: error_date, description: "{{ doc('error_date') }}"}
+      - {name: error, description: "{{ doc('error') }}"}
+      - {name: raw, description: "{{ doc('raw') }}"}
+      - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
+      - {name: kafka_topic, description: "{{ doc('kafka_topic') }}"}
+      - {name: kafka_partition, description: "{{ doc('kafka_partition') }}"}
+      - {name: kafka_offset, description: "{{ doc('kafka_offset') }}"}
+      - {name: load_id, description: "{{ doc('load_id') }}"}
+      - {name: file, description: "{{ doc('file') }}"}
+      - {name: line, description: "{{ doc('line') }}"}
+      - {name: batch_id, description: "{{ doc('batch_id') }}"}
+      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}

@@ -1,0 +1,36 @@
+{{ config(meta={'dagster': {'ref': {'name': 'dds_gate_v'}}}) }}
+{{ behind_the_gate() }}
+
+-- ods.key_daily picks each key's winner from the log. The ODS tables must hold those very deliveries, and no other.
+with sides as (
+    select day as found_on, toString(table_name) as table_name, checksum as in_log, 0 as in_table
+    from {{ ref('ods_key_daily') }}
+    where {{ changed('day') }}
+
+    {% for table, key, day in [
+        ['browser_event', 'event_id', 'event_date'], ['hit', 'WatchID', 'EventDate'], ['order', 'order_id', 'order_date'],
+    ] %}
+        union all
+        select {{ day }}, '{{ table }}', 0, sum(cityHash64({{ key }}, delivery_id))
+        from {{ ref('ods_' ~ table ~ '_v') }}
+        where {{ changed(day) }}
+        group by {{ day }}
+    {% endfor %}
+
+    {% for table, key in [['location_event', 'event_id'], ['device_by_click', 'click_id'], ['geo_by_click', 'click_id']] %}
+        union all
+        select winner.2 as won_on, '{{ table }}', 0, sum(cityHash64({{ key }}, winner.1))
+        from (
+            select {{ key }}, (delivery_id, materialize(received_date)) as winner
+            from {{ ref('ods_' ~ table) }} final
+            prewhere {{ key }} in (select {{ key }} from {{ ref('ods_' ~ table) }} where {{ changed('received_date') }})
+        )
+        group by won_on
+        having {{ changed('won_on') }}
+    {% endfor %}
+)
+
+select found_on, table_name
+from sides
+group by found_on, table_name
+having sum(in_log) != sum(in_table)
