@@ -7,6 +7,7 @@ import typer
 
 from clickstream.commands.build import PASS_THROUGH, build
 from clickstream.commands.check import check
+from clickstream.commands.dashboard import dashboard
 from clickstream.commands.demo import demo
 from clickstream.commands.env import env
 from clickstream.commands.erase import erase
@@ -17,6 +18,7 @@ from clickstream.commands.next_day import next_day
 from clickstream.commands.query import query
 from clickstream.commands.reset import reset
 from clickstream.commands.status import status
+from clickstream.commands.ui import ui
 from clickstream.commands.unload import unload
 from clickstream.commands.up import up
 from clickstream.errors import ClickstreamError, one_line
@@ -39,7 +41,9 @@ app.command()(next_day)
 app.command()(check)
 app.command()(query)
 app.command()(status)
+app.command()(ui)
 app.command()(env)
+app.command()(dashboard)
 app.command()(init)
 app.command()(reset)
 

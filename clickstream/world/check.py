@@ -206,7 +206,8 @@ class _Checker:
             sql = f"select load_id, count() from {self._warehouse.table('stg', table)} group by load_id"
             for load, count in sorted(self._rows(sql)):
                 if load.startswith(INVENTED_LOAD) and load not in known:
-                    yield f"{printable(load)}: stg.{table} holds {count:,} rows of a day not in the manifest."
+                    rows = _count(count, "row")
+                    yield f"{printable(load)}: stg.{table} holds {rows} of a day not in the manifest."
         if not self._built:
             return
         recent = "event_date >= {day:Date}"

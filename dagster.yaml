@@ -1,0 +1,1 @@
+orchestration/clickstream_dagster/dagster.yaml

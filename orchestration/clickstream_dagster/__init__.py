@@ -1,0 +1,1 @@
+"""The pipeline in Dagster. It calls the same functions as the command line."""

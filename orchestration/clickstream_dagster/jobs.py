@@ -1,0 +1,113 @@
+"""The three jobs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import dagster as dg
+
+from clickstream.settings import Settings
+from clickstream.warehouse import open_warehouse
+from clickstream.world.check import check_world
+from clickstream.world.manifest import read_manifest
+from clickstream_dagster import models, stream
+from clickstream_dagster.failures import RETRY, final
+from clickstream_dagster.project import Manifest
+from clickstream_dagster.world import (
+    WORLD,
+    WorldConfig,
+    adopt_played_days,
+    manifest_checks,
+    materialization,
+    result,
+)
+
+_WAREHOUSE = dg.AssetSelection.all() - dg.AssetSelection.assets(WORLD)
+_MANIFEST_CHECKS = dg.AssetSelection.checks(*manifest_checks)
+#: `next_day` checks the seam: the new day and the days that its late events and visits reach back to.
+_SEAM_DAYS = 2
+
+daily_increment = dg.define_asset_job(
+    "daily_increment",
+    selection=_WAREHOUSE - _MANIFEST_CHECKS,
+    description="Absorbs whatever has arrived in STG. It plays no model day, so it is the job for a real stream.",
+)
+
+full_refresh = dg.define_asset_job(
+    "full_refresh",
+    selection=_WAREHOUSE,
+    config=dg.RunConfig(ops={"dbt_build": models.BuildConfig(full_refresh=True)}),
+    description="Rebuilds every layer from STG, which it leaves as it is, and runs every test over all history.",
+)
+
+
+def _evaluation(check: dg.AssetCheckResult) -> dg.AssetCheckEvaluation:
+    """An op reports in this form what an asset would return."""
+    assert check.asset_key and check.check_name
+    return dg.AssetCheckEvaluation(
+        check.asset_key,
+        check.check_name,
+        check.passed,
+        severity=check.severity,
+        description=check.description,
+    )
+
+
+@dg.op(retry_policy=RETRY)
+def precheck(
+    context: dg.OpExecutionContext, config: WorldConfig, settings: dg.ResourceParam[Settings]
+) -> int:
+    """Finds the first missing day. Refuses another world, real data, a live stream or a damaged STG."""
+    with open_warehouse(settings) as warehouse:
+        (day,) = config.admit(warehouse, None, 1)
+        adopt_played_days(context.instance, warehouse)
+        if read_manifest(warehouse).finished:
+            _, stg = check_world(warehouse, since=max(day - 1, 0), stg_only=True)
+            context.log_event(_evaluation(result(stg)))
+            if stg.problems:
+                raise final(" ".join(stg.problems))
+    return day
+
+
+@dg.op(retry_policy=RETRY)
+def play(
+    context: dg.OpExecutionContext, config: WorldConfig, settings: dg.ResourceParam[Settings], day: int
+) -> int:
+    """Sends the day's messages, and returns once all are in STG."""
+    with open_warehouse(settings) as warehouse:
+        context.log_event(materialization(*config.play(warehouse, range(day, day + 1))))
+        for topic in stream.read_topics(warehouse):
+            context.log_event(dg.AssetMaterialization(topic.asset_key, metadata=topic.metadata))
+            context.log_event(_evaluation(*topic.check_results))
+    return day
+
+
+@dg.op(retry_policy=RETRY, ins={"built": dg.In(dg.Nothing)})
+def check(context: dg.OpExecutionContext, settings: dg.ResourceParam[Settings], day: int) -> None:
+    """Holds the new day, and its seam with the days before, against the manifest."""
+    with open_warehouse(settings) as warehouse:
+        verdicts = check_world(warehouse, since=max(day - _SEAM_DAYS, 0))
+        for outcome in (*map(result, verdicts), *stream.judge_freshness(warehouse)):
+            context.log_event(_evaluation(outcome))
+    if problems := [problem for verdict in verdicts for problem in verdict.problems]:
+        raise final(" ".join(problems))
+
+
+@dg.config_mapping
+def _one_world(config: WorldConfig) -> dg.RunConfig:
+    return dg.RunConfig(ops={"precheck": config, "play": config})
+
+
+def next_day_job(manifest: Manifest) -> dg.JobDefinition:
+    """Ops and not assets, because the partition is found at run time, in the warehouse's manifest."""
+
+    @dg.op(retry_policy=RETRY, ins={"played": dg.In(dg.Nothing)}, out=dg.Out(dg.Nothing))
+    def build(context: dg.OpExecutionContext, settings: dg.ResourceParam[Settings]) -> Iterator[Any]:
+        """Runs `dbt build`."""
+        yield from models.build(context, settings, manifest)
+
+    @dg.job(config=_one_world, description="Plays the first missing model day, builds it and checks it.")
+    def next_day() -> None:
+        day = play(precheck())
+        check(day, built=build(played=day))
+
+    return next_day

@@ -1,0 +1,92 @@
+"""Every dbt model, seed and snapshot as an asset, and every dbt test as a check."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+from dagster_dbt import DbtCliResource, dbt_assets
+from packaging.version import Version
+
+from clickstream.dbt import dbt_variables, project_dir
+from clickstream.files.loads import undo_interrupted
+from clickstream.settings import Settings
+from clickstream.warehouse import open_warehouse
+from clickstream_dagster.failures import RETRY, final
+from clickstream_dagster.metadata import Describer
+from clickstream_dagster.project import Manifest, Translator
+
+KEPT_TARGETS = 10
+
+
+class BuildConfig(dg.Config):
+    full_refresh: bool = False
+
+
+class _Dbt(DbtCliResource):
+    @cached_property
+    def _cli_version(self) -> Version:
+        # The library would run `dbt --version`, which takes seconds and asks the internet for a newer one.
+        return Version(version("dbt-core"))
+
+
+def new_target(settings: Settings, name: str) -> Path:
+    """A folder for one run's dbt artifacts and log. All but the newest few are deleted."""
+    runs = settings.home / "dbt" / "runs"
+    (runs / name).mkdir(parents=True, exist_ok=True)
+    for old in sorted(runs.iterdir(), key=lambda path: path.stat().st_mtime_ns)[:-KEPT_TARGETS]:
+        shutil.rmtree(old, ignore_errors=True)
+    return runs / name
+
+
+def build(
+    context: dg.OpExecutionContext | dg.AssetExecutionContext,
+    settings: Settings,
+    manifest: Manifest,
+    full_refresh: bool = False,
+) -> Iterator[Any]:
+    """Run `dbt build` as the only writer, and yield an event for each node as it ends."""
+    with open_warehouse(settings) as warehouse, warehouse.writing():
+        for load in undo_interrupted(warehouse):
+            context.log.warning(f"Undid the interrupted load of {load.file}. Load it again.")
+        target, translator = new_target(settings, context.run.run_id), Translator(settings.prefix)
+        with dbt_variables(warehouse.settings):
+            dbt = _Dbt(project_dir(), profiles_dir=project_dir(), dbt_executable=_dbt_executable())
+            invocation = dbt.cli(
+                ["build", *(["--full-refresh"] if full_refresh else [])],
+                context=context,
+                manifest=manifest,
+                dagster_dbt_translator=translator,
+                target_path=target,
+                raise_on_error=False,
+            )
+        describe = Describer(warehouse, manifest, target)
+        yield from map(describe, invocation.stream())
+
+        if error := invocation.get_error():
+            ended = (target / "run_results.json").exists()
+            results = invocation.get_artifact("run_results.json")["results"] if ended else []
+            if failed := [
+                result["unique_id"].split(".")[2] for result in results if result["status"] == "fail"
+            ]:
+                raise final(f"dbt tests failed: {', '.join(failed)}. What lies below them was not built.")
+            raise error
+
+
+def _dbt_executable() -> str:
+    """The dbt of this environment, which need not be activated."""
+    return shutil.which("dbt", path=Path(sys.executable).parent) or "dbt"
+
+
+def model_assets(manifest: Manifest, prefix: str) -> dg.AssetsDefinition:
+    @dbt_assets(manifest=manifest, dagster_dbt_translator=Translator(prefix), retry_policy=RETRY)
+    def dbt_build(
+        context: dg.AssetExecutionContext, config: BuildConfig, settings: dg.ResourceParam[Settings]
+    ) -> Iterator[Any]:
+        yield from build(context, settings, manifest, config.full_refresh)
+
+    return dbt_build

@@ -1,0 +1,147 @@
+"""One warehouse, as a newcomer meets it: the demo, the demo again, the next day, and `check` on damage."""
+
+from contextlib import contextmanager
+from datetime import timedelta
+
+import pytest
+
+from clickstream.world.check import check_world
+from clickstream.world.manifest import read_manifest
+from tests.conftest import run_cli
+from tests.world.marts import execute, mart_checksums, value
+
+
+@pytest.fixture(scope="module")
+def story(make_warehouse):
+    with make_warehouse() as warehouse:
+        seen = {"demo": run_cli(warehouse.settings, "demo", "--events-per-day", 8000)}
+        assert seen["demo"].returncode == 0, seen["demo"].output
+        seen["marts"], seen["manifest"] = mart_checksums(warehouse), read_manifest(warehouse)
+        seen["second demo"] = run_cli(warehouse.settings, "demo", "--via", "direct")
+        seen["second marts"] = mart_checksums(warehouse)
+        seen["next day"] = run_cli(warehouse.settings, "next-day")
+        yield warehouse, seen
+
+
+@pytest.fixture
+def warehouse(story):
+    return story[0]
+
+
+@pytest.fixture
+def seen(story):
+    return story[1]
+
+
+def test_the_demo_goes_through_kafka_and_tells_what_it_built(warehouse, seen):
+    output, total = seen["demo"].stdout, seen["manifest"].days[2].total_events
+    for text in (f"{total:,} events", "0 events without their click", "bad_key", "█", "paid", "next-day"):
+        assert text in output
+    assert output.count("\nok ") == 5
+    assert value(warehouse, "select countIf(kafka_topic = 'hits') from {stg}.hits_raw") > 10_000
+    assert value(warehouse, "select uniqExact(source) from {dds}.event_v") == 2
+    assert all(rows for rows, _ in seen["marts"].values())
+
+
+def test_a_second_demo_changes_no_mart(seen):
+    assert seen["second demo"].returncode == 0, seen["second demo"].output
+    assert seen["second marts"] == seen["marts"]
+
+
+def test_next_day_moves_the_bound_by_24_hours_and_joins_the_seam(warehouse, seen, cli):
+    assert seen["next day"].returncode == 0, seen["next day"].output
+    before, after = seen["manifest"].finished[-1], read_manifest(warehouse).finished[-1]
+    assert after.right_bound - before.right_bound == timedelta(hours=24)
+    assert value(warehouse, "select sum(events) from {dm}.daily_traffic") == after.total_events
+    assert value(warehouse, "select uniqExact(client_id) from {dds}.event_v") == after.total_visitors
+    across = "session_date = '2026-03-03' and toDate(session_end) = '2026-03-04'"
+    assert value(warehouse, f"select count() from {{dds}}.session where {across}") > 0
+    checked = cli("check")
+    assert checked.returncode == 0 and "FAIL" not in checked.stdout
+
+
+def test_every_mismatch_class_reaches_the_mart(warehouse):
+    assert value(warehouse, "select uniqExact(mismatch_class) from {dm}.purchase_vs_orders") == 7
+
+
+@contextmanager
+def damaged(warehouse, table, *statements):
+    """Run the statements on a table, which is put back afterwards. @ stands for its name."""
+    execute(warehouse, f"create table {{meta}}.backup engine = Memory as select * from {table}")
+    try:
+        for statement in statements:
+            execute(warehouse, statement.replace("@", table))
+        yield {verdict.name: verdict.problems for verdict in check_world(warehouse) if verdict.problems}
+    finally:
+        execute(warehouse, f"truncate table {table}")
+        execute(warehouse, f"insert into {table} select * from {{meta}}.backup")
+        execute(warehouse, "drop table {meta}.backup")
+
+
+def an_event(warehouse, date):
+    """A tracker event of that noon which was delivered only on its own day."""
+    return value(
+        warehouse,
+        f"""select min(JSONExtractString(raw, 'event_id')) from {{stg}}.browser_raw
+        where raw like '%"event_timestamp": "{date} 08:%"received_at": "{date} 08:%'""",
+    )
+
+
+def test_check_names_the_day_and_the_rows_deleted_from_stg(warehouse, cli):
+    event = an_event(warehouse, "2026-03-02")
+    with damaged(warehouse, "{stg}.browser_raw", f"alter table @ delete where raw like '%{event}%'") as found:
+        checked = cli("check")
+    assert list(found) == ["stg_matches"]
+    assert checked.returncode == 1
+    assert f"day 1 (2026-03-02): stg.browser_raw lacks 1 message (event_id {event})." in checked.stdout
+
+
+def test_check_sees_a_swap_in_stg_that_keeps_the_count(warehouse):
+    event, other = an_event(warehouse, "2026-03-04"), "00000000-0000-4000-8000-000000000000"
+    swap = f"alter table @ update raw = replaceOne(raw, '{event}', '{other}') where raw like '%{event}%'"
+    with damaged(warehouse, "{stg}.browser_raw", swap) as found:
+        (problem,) = found.pop("stg_matches")
+    assert problem.startswith("day 3 (2026-03-04): stg.browser_raw lacks 1 message")
+    assert f"holds 1 message (event_id {other}) that the world never sent" in problem and not found
+
+
+def test_check_sees_a_swap_in_dds_that_keeps_the_count(warehouse):
+    event, other = an_event(warehouse, "2026-03-01"), "00000000-0000-4000-8000-000000000000"
+    copy = f"insert into @ select * replace (toUUID('{other}') as event_id) from @ as e where e.event_id = '{event}'"
+    with damaged(warehouse, "{dds}.event", copy, f"alter table @ delete where event_id = '{event}'") as found:
+        assert found == {
+            "dds_matches": [
+                f"day 0 (2026-03-01): dds.event_v lacks 1 event ({event}) "
+                f"and holds 1 event ({other}) that the world never sent."
+            ]
+        }
+
+
+def test_check_sees_what_lies_past_the_right_bound(warehouse):
+    copy = f"""
+        insert into @ select * replace (event_time + interval 1 day as event_time, event_date + 1 as event_date)
+        from @ where event_id = '{an_event(warehouse, "2026-03-04")}'
+    """
+    with damaged(warehouse, "{dds}.event", copy) as found:
+        assert found["within_bounds"] == [
+            "day 4 (2026-03-05): dds.event_v holds 1 row past the right bound, 2026-03-05 00:00."
+        ]
+    with damaged(warehouse, "{stg}.geo_raw", "insert into @ (raw, load_id) values ('x', 'world-9')") as found:
+        assert found == {"within_bounds": ["world-9: stg.geo_raw holds 1 row of a day not in the manifest."]}
+
+
+def test_check_sees_sessions_cut_at_midnight(warehouse):
+    cut = """
+        alter table @ update session_end = session_start
+        where session_date = '2026-03-03' and toDate(session_end) = '2026-03-04'
+    """
+    with damaged(warehouse, "{dds}.session", cut) as found:
+        assert list(found) == ["midnight_visits_whole"]
+        assert found["midnight_visits_whole"][0].startswith("day 3 (2026-03-04): client ")
+
+
+def test_check_sees_an_empty_day(warehouse):
+    with damaged(
+        warehouse, "{meta}.manifest", "alter table @ update events_by_date = [] where day = 2"
+    ) as found:
+        assert found["days_complete"] == ["day 2 (2026-03-03): empty."]
