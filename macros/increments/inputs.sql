@@ -35,43 +35,33 @@
 {%- endmacro %}
 
 
+{# A system table opens only the databases and tables that a plain IN on each column allows. #}
 {% macro is_one_of(names, column) -%}
-    (database, {{ column }}) in (('', ''){% for name in names %}, ('{{ name.split('.', 1) | join("', '") }}'){% endfor %})
+    {%- set databases, tables = [], [] -%}
+    {%- for name in names -%}
+        {%- do databases.append(name.split('.', 1)[0]) -%}
+        {%- do tables.append(name.split('.', 1)[1]) -%}
+    {%- endfor -%}
+    database in {{ in_list(databases | unique | list) }} and {{ column }} in {{ in_list(tables) }}
+    and concat(database, '.', {{ column }}) in {{ in_list(names) }}
 {%- endmacro %}
 
 
 {#
-  The state of each named relation that exists:
-    identity  changes when a table is replaced or a view gets other SQL;
-    edits     changes when rows are updated or deleted in place;
-    contents  changes with every write;
-    day       its day column, if it is one of our day-partitioned tables.
+  Each named relation that exists. Its `identity` changes when a table is replaced or a view gets other
+  SQL. `day` is its day column, if it is one of our day-partitioned tables.
 #}
 {% macro inspect(names) %}
-    {% set state %}
-        select input, max(engine), max(comment), max(identity), max(day), toString(sum(contents)), max(edit)
-        from (
-            select
-                concat(database, '.', name) as input, engine, comment, partition_key as day,
-                multiIf(engine = 'View', hex(cityHash64(as_select)), engine = 'Dictionary', comment, toString(uuid)) as identity,
-                toUInt64(0) as contents, '' as edit
-            from system.tables
-            where {{ is_one_of(names, 'name') }}
-            union all
-            select input, '', '', '', '', cityHash64(partition_id, stamp), '' from ({{ partition_stamps(names) }})
-            union all
-            select concat(database, '.', table), '', '', '', '', 0, mutation_id from system.mutations
-            where {{ is_one_of(names, 'table') }}
-        )
-        group by input
-    {% endset %}
     {% set relations = {} %}
-    {% for name, engine, comment, identity, day, contents, edits in fetch(state) %}
+    {% for database, name, engine, comment, uuid, day, view_sql in fetch(
+        'select database, name, engine, comment, toString(uuid), partition_key, hex(cityHash64(as_select))'
+        ~ ' from system.tables where ' ~ is_one_of(names, 'name')
+    ) %}
         {% set tag = read_tag(comment) %}
-        {% set is_tracked = 'MergeTree' in engine or engine in ['View', 'Dictionary'] %}
-        {% do relations.update({name: {
-            'engine': engine, 'tag': tag, 'identity': identity, 'edits': edits,
-            'contents': contents if is_tracked else invocation_id,
+        {% do relations.update({database ~ '.' ~ name: {
+            'engine': engine,
+            'tag': tag,
+            'identity': {'View': view_sql, 'Dictionary': comment}.get(engine, uuid),
             'day': day if tag and 'generation' in tag else none,
         }}) %}
     {% endfor %}
@@ -104,13 +94,24 @@
     {% if model.config.get('contract', {}).get('enforced') %}
         {% do parts.extend(model.columns.keys() | list + model.columns.values() | map(attribute='data_type') | list) %}
     {% endif %}
+    {% set read_whole, by_arrival = [], [] %}
     {% for name, input in inputs | dictsort %}
         {% do parts.append(input.identity) %}
-        {% if name not in followed %}
-            {% do parts.append(input.contents) %}
-        {% elif input.day == 'received_date' %}
-            {% do parts.append(input.edits) %}
+        {% if name in followed %}
+            {% do by_arrival.append(name) if input.day == 'received_date' %}
+        {% elif 'MergeTree' in input.engine %}
+            {% do read_whole.append(name) %}
+        {% elif input.engine not in ['View', 'Dictionary'] %}
+            {# Nothing tells when such a table changes. #}
+            {% do parts.append(invocation_id) %}
         {% endif %}
     {% endfor %}
+    {% if read_whole %}
+        {% do parts.append(fetch('select sum(cityHash64(input, partition_id, stamp)) from (' ~ partition_stamps(read_whole) ~ ')')[0][0]) %}
+    {% endif %}
+    {# A row deleted from a table cut by arrival leaves no key by which to find the days it was in. #}
+    {% if by_arrival %}
+        {% do parts.append(fetch('select toString((count(), toUInt32(max(create_time)))) from system.mutations where ' ~ is_one_of(by_arrival, 'table'))[0][0]) %}
+    {% endif %}
     {{ return(local_md5(parts | join('|'))[:16]) }}
 {% endmacro %}

@@ -79,6 +79,18 @@
 {% endmacro %}
 
 
+{% macro record_definition(progress, sql) %}
+    {% do run(
+        'insert into ' ~ meta_table('definition') ~ " select '" ~ progress.reader ~ "', '" ~ progress.generation ~ "', " ~ literal(sql)
+    ) %}
+{% endmacro %}
+
+
+{% macro recall_definition(generation) %}
+    {{ return(fetch('select any(sql) from ' ~ meta_table('definition') ~ " where generation = '" ~ generation ~ "'")[0][0]) }}
+{% endmacro %}
+
+
 {% macro new_progress(relation) %}
     {% set reader = relation.schema ~ '.' ~ relation.identifier %}
     {{ return({'reader': reader, 'generation': local_md5(reader ~ invocation_id)[:16]}) }}

@@ -33,8 +33,7 @@
         {% do claim_days(progress, followed) %}
         {% do fill_days(scratch, sql, day, day_chunks(followed)) %}
         {% do finish_work(progress) %}
-        {% do run('insert into ' ~ meta_table('definition') ~ ' select ' ~ literal(progress.reader) ~ ', '
-            ~ literal(progress.generation) ~ ', ' ~ literal(sql)) %}
+        {% do record_definition(progress, sql) %}
         {% do swap_in(scratch, this, own is not none) %}
         {{ return(end_node('rebuilt')) }}
     {% endif %}

@@ -46,11 +46,13 @@
 {% macro absorb(sql, progress, table, log, tag=none) %}
     {% set raw = model.config.meta.raw %}
     {% set pipe, to_table, to_log = scratch_for(this, '_pipe'), scratch_for(this, '_to_table'), scratch_for(this, '_to_log') %}
-    {% set parsed = [] %}
-    {% for name, type in describe(narrow(sql, 'false')) %}
-        {% do parsed.append('`' ~ name ~ '` ' ~ type) %}
-    {% endfor %}
-    {% do run('create table ' ~ pipe ~ ' (' ~ parsed | join(', ') ~ ') engine = Null comment ' ~ tag_comment()) %}
+    {# ClickHouse takes long to analyse the parsing, so its columns are worked out once for each generation. #}
+    {% set parsed = none if tag else recall_definition(progress.generation) %}
+    {% if not parsed %}
+        {% set parsed = describe(narrow(sql, 'false')) | map('join', '` ') | join(', `') %}
+        {% do record_definition(progress, parsed) %}
+    {% endif %}
+    {% do run('create table ' ~ pipe ~ ' (`' ~ parsed ~ ') engine = Null comment ' ~ tag_comment()) %}
 
     {% set accepted = 'select ' ~ accepted_columns() ~ ' from ' ~ pipe ~ " where error = ''" %}
     {% set delivered = 'select ' ~ delivery_columns() ~ ' from ' ~ pipe %}
@@ -70,13 +72,13 @@
     {% do check_in_charge() %}
 
     {% do claim_work(progress, batch_stamps(raw, cleared_of_erased(raw)), differs='now > seen') %}
-    {% do run(
-        'insert into ' ~ pipe ~ ' select * from (\n' ~ narrow(sql, '@ in ' ~ claimed_batches(progress)) ~ '\n) '
-        ~ adapter.get_model_query_settings(model)
-    ) %}
-    {% if model.config.meta.get('time') %}
-        {% do drop_moved_rows(table, 'true' if tag else config.get('unique_key') ~ ' in (select key from ' ~ log
-            ~ " where error = '' and batch_id in " ~ claimed_batches(progress) ~ ')') %}
+    {% set batches = claimed_batches(progress) %}
+    {% if not tag or fetch('select count() from ' ~ batches)[0][0] %}
+        {% do run('insert into ' ~ pipe ~ '\n' ~ narrow(sql, '@ in ' ~ batches) ~ '\n' ~ adapter.get_model_query_settings(model)) %}
+        {% if model.config.meta.get('time') %}
+            {% do drop_moved_rows(table, 'true' if tag else config.get('unique_key') ~ ' in (select key from ' ~ log
+                ~ " where error = '' and batch_id in " ~ batches ~ ')') %}
+        {% endif %}
     {% endif %}
     {% do check_in_charge() %}
     {% do finish_work(progress) %}

@@ -11,57 +11,50 @@
   decimal loses digits. Those few messages are read a second time with their numbers in quotes.
 #}
 {% macro typed_messages(raw_table, fields, defaults={}, not_content=[]) %}
-    {%- set all_fields = dict(fields, received_at='time') -%}
-    {%- set shape = "'Tuple(" ~ all_fields | join(' String, ') ~ " String)'" -%}
+    {%- set shape = "'Tuple(" ~ fields | join(' String, ') ~ " String, received_at String)'" -%}
     {%- set key = fields | first -%}
     select
-        {%- for name in fields %}
-        {{ name }},
+        {%- for name, kind in fields.items() %}
+        {%- set text = 'message.' ~ name %}
+        {{ as_type("if(" ~ text ~ " = '', '" ~ defaults[name] ~ "', " ~ text ~ ")" if name in defaults else text, kind) }} as {{ name }},
         {%- endfor %}
+        if(
+            ({{ as_time('message.received_at') }} as sent_received_at) between '2000-01-01' and '2100-01-01',
+            assumeNotNull(sent_received_at),
+            ingest_ts
+        ) as received_at,
         arrayConcat(
-            emptyArrayString()
-            {%- for name, kind in all_fields.items() if kind not in ['text', 'label', 'id', 'order_id', 'word', 'text[]', 'id[]'] %},
-            if({{ is_unusable('message.' ~ name, 'sent_received_at' if name == 'received_at' else name, kind) }}, ['{{ name }}'], [])
+            {%- for name, kind in fields.items() if kind not in ['text', 'label', 'id', 'order_id', 'word', 'text[]', 'id[]'] %}
+            if({{ is_unusable('message.' ~ name, name, kind) }}, ['{{ name }}'], []),
             {%- endfor %}
+            if(received_at = ingest_ts and message.received_at != '', ['received_at'], [])
         ) as parse_errors,
-        coalesce(sent_received_at, ingest_ts) as received_at,
-        ingest_ts,
         toUInt32(cityHash64(tuple({{ fields | reject('in', not_content) | join(', ') }}))) as content_hash,
-        {# JSONExtract would fill the tuple from a top-level array too, by position. #}
+        {#- JSONExtract would fill the tuple from a top-level array too, by position. #}
         if(
             startsWith(raw, '{') and message.{{ key }} != '',
             true,
             JSONType({{ with_quoted_numbers('raw') }}) = 'Object'
         ) as is_json_object,
-        batch_id, delivery_id, kafka_topic, kafka_partition, kafka_offset, load_id, file, line, raw
+        ingest_ts, batch_id, delivery_id, kafka_topic, kafka_partition, kafka_offset, load_id, file, line, raw
     from (
         select
             *,
-            {%- for name, kind in fields.items() %}
-            {%- set text = 'message.' ~ name %}
-            {{ as_type("if(" ~ text ~ " = '', '" ~ defaults[name] ~ "', " ~ text ~ ")" if name in defaults else text, kind) }} as {{ name }},
-            {%- endfor %}
-            {{ as_time('message.received_at') }} as any_received_at,
-            if(any_received_at between '2000-01-01' and '2100-01-01', any_received_at, null) as sent_received_at
-        from (
-            select
-                *,
-                JSONExtract(raw, {{ shape }}) as first_reading,
-                if(
-                    first_reading.{{ key }} = ''
-                    {%- for name, kind in fields.items() if kind in ['money', 'money[]', 'items'] %}
-                    or (length(first_reading.{{ name }}) > 13 and match(first_reading.{{ name }}, '[0-9]{14}'))
-                    {%- endfor %}
-                    {#- An id written as 1.23E+18 comes back as 1230000000000000000. #}
-                    {%- for name, kind in fields.items() if kind in ['UInt64', 'id', 'order_id'] %}
-                    or (length(first_reading.{{ name }}) > 15 and endsWith(first_reading.{{ name }}, '00'))
-                    {%- endfor %},
-                    JSONExtract({{ with_quoted_numbers('raw') }}, {{ shape }}),
-                    first_reading
-                ) as message
-            from {{ source('stg', raw_table) }}
-            where {{ changed('batch_id') }}
-        )
+            if(timezone in (select time_zone from system.time_zones), toString(timezone), '') as sent_zone,
+            if(
+                (JSONExtract(raw, {{ shape }}) as first_reading).{{ key }} = ''
+                {%- for name, kind in fields.items() if kind in ['money', 'money[]', 'items'] %}
+                or (length(first_reading.{{ name }}) > 13 and match(first_reading.{{ name }}, '[0-9]{14}'))
+                {%- endfor %}
+                {#- An id written as 1.23E+18 comes back as 1230000000000000000. #}
+                {%- for name, kind in fields.items() if kind in ['UInt64', 'id', 'order_id'] %}
+                or (length(first_reading.{{ name }}) > 15 and endsWith(first_reading.{{ name }}, '00'))
+                {%- endfor %},
+                JSONExtract({{ with_quoted_numbers('raw') }}, {{ shape }}),
+                first_reading
+            ) as message
+        from {{ source('stg', raw_table) }}
+        where {{ changed('batch_id') }}
     )
     {#- The raw table is a source, and also a model: the model creates it. #}
     {%- do ref('stg_' ~ raw_table) %}

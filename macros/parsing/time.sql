@@ -6,7 +6,7 @@
   and follows the server's zone. The strict parser turns 30 February into 2 March, so a time counts only
   if it prints back the same.
 #}
-{% macro as_time(text, zone='timezone') -%}
+{% macro as_time(text, zone='sent_zone') -%}
     {%- set plain -%}
         replaceOne(if(endsWith({{ text }}, 'Z'), left({{ text }}, -1), {{ text }}), 'T', ' ')
     {%- endset -%}
@@ -48,7 +48,7 @@
                 || if(part[3] = '', ':00', part[3]) || left(replaceOne(part[4], ',', '.'), 7),
                 6, 'UTC'
             )],
-            [if({{ zone }} in (select time_zone from system.time_zones), toString({{ zone }}), 'UTC')]
+            [if({{ zone }} = '', 'UTC', {{ zone }})]
         )[1],
         [extractGroups(
             replaceRegexpOne(trimBoth({{ text }}), '^([0-9]{2})[.]([0-9]{2})[.]([0-9]{4})', '\\3-\\2-\\1'),

@@ -13,7 +13,7 @@
     {%- elif kind == 'uuid' -%}
         {{ as_uuid(text) }}
     {%- elif kind in ['time', 'utc_time'] -%}
-        {{ as_time(text, "''" if kind == 'utc_time' else 'timezone') }}
+        {{ as_time(text, "''" if kind == 'utc_time' else 'sent_zone') }}
     {%- elif kind == 'date' -%}
         toDate({{ as_time(text, "''") }})
     {%- elif kind == 'money' -%}

@@ -27,11 +27,11 @@ sources:
           - {name: run, description: "The dbt run that wrote the row."}
           - {name: written_at, description: "When the row was written."}
       - name: definition
-        description: The SELECT that each daily table was built with, for the test `equals_rebuild`.
+        description: What each generation of a table was built with.
         columns:
           - {name: reader, description: "The model or test whose progress this is."}
           - {name: generation, description: "The incarnation of the reader's table. A rebuild starts a new one."}
-          - {name: sql, description: "The compiled SELECT."}
+          - {name: sql, description: "A daily model's compiled SELECT, for the test `equals_rebuild`, or the columns of an ODS model's."}
       - name: removal
         description: Rows taken out of STG on purpose. A batch that shrinks without a row here counts as lost.
         columns:

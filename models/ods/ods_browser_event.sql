@@ -19,24 +19,18 @@ with messages as (
         'purchase_revenue': 'money[]',
         'product_ids': 'text[]',
     }, defaults={'version': 1}) }}
-),
-
-judged as (
-    select
-        *,
-        multiIf(
-            not is_json_object, 'bad_json',
-            event_id is null, 'bad_key',
-            event_timestamp is null, 'bad_time',
-            {{ is_implausible('event_timestamp') }}, 'time_out_of_range',
-            version is null, 'bad_version',
-            ''
-        ) as error
-    from messages
 )
 
 select
     {{ required('event_id', 'event_timestamp', 'version') }},
     toDate(event_timestamp, {{ zone() }}) as event_date,
-    kafka_topic != '' as via_kafka
-from judged
+    kafka_topic != '' as via_kafka,
+    multiIf(
+        not is_json_object, 'bad_json',
+        event_id is null, 'bad_key',
+        event_timestamp is null, 'bad_time',
+        {{ is_implausible('event_timestamp') }}, 'time_out_of_range',
+        version is null, 'bad_version',
+        ''
+    ) as error
+from messages

@@ -11,16 +11,10 @@ with messages as (
         'os_name': 'label',
         'os_timezone': 'label',
     }) }}
-),
-
-judged as (
-    select
-        *,
-        multiIf(not is_json_object, 'bad_json', click_id is null, 'bad_key', '') as error
-    from messages
 )
 
 select
     {{ required('click_id') }},
-    toDate(received_at, {{ zone() }}) as received_date
-from judged
+    toDate(received_at, {{ zone() }}) as received_date,
+    multiIf(not is_json_object, 'bad_json', click_id is null, 'bad_key', '') as error
+from messages

@@ -10,16 +10,10 @@ with messages as (
         'geo_region_name': 'label',
         'ip_address': 'text',
     }) }}
-),
-
-judged as (
-    select
-        *,
-        multiIf(not is_json_object, 'bad_json', click_id is null, 'bad_key', '') as error
-    from messages
 )
 
 select
     {{ required('click_id') }},
-    toDate(received_at, {{ zone() }}) as received_date
-from judged
+    toDate(received_at, {{ zone() }}) as received_date,
+    multiIf(not is_json_object, 'bad_json', click_id is null, 'bad_key', '') as error
+from messages

@@ -55,26 +55,20 @@ with messages as (
         'productEventType': 'text[]',
         'ecommerce': 'text',
     }, defaults={'HitVersion': 1, 'Sign': 1, 'EventType': 'pageview'}) }}
-),
-
-judged as (
-    select
-        *,
-        multiIf(
-            not is_json_object, 'bad_json',
-            WatchID is null, 'bad_key',
-            ClientID is null, 'bad_client_id',
-            UTCEventTime is null, 'bad_time',
-            {{ is_implausible('UTCEventTime') }}, 'time_out_of_range',
-            HitVersion is null, 'bad_version',
-            ifNull(Sign, 0) not in (1, -1), 'bad_sign',
-            ''
-        ) as error
-    from messages
 )
 
 -- A message's own EventDate is in the counter's zone, which need not be ours. It is not read.
 select
     {{ required('WatchID', 'ClientID', 'UTCEventTime', 'HitVersion', 'Sign') }},
-    toDate(UTCEventTime, {{ zone() }}) as EventDate
-from judged
+    toDate(UTCEventTime, {{ zone() }}) as EventDate,
+    multiIf(
+        not is_json_object, 'bad_json',
+        WatchID is null, 'bad_key',
+        ClientID is null, 'bad_client_id',
+        UTCEventTime is null, 'bad_time',
+        {{ is_implausible('UTCEventTime') }}, 'time_out_of_range',
+        HitVersion is null, 'bad_version',
+        ifNull(Sign, 0) not in (1, -1), 'bad_sign',
+        ''
+    ) as error
+from messages

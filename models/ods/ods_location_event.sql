@@ -12,16 +12,10 @@ with messages as (
         'utm_campaign': 'label',
         'utm_content': 'label',
     }) }}
-),
-
-judged as (
-    select
-        *,
-        multiIf(not is_json_object, 'bad_json', event_id is null, 'bad_key', '') as error
-    from messages
 )
 
 select
     {{ required('event_id') }},
-    toDate(received_at, {{ zone() }}) as received_date
-from judged
+    toDate(received_at, {{ zone() }}) as received_date,
+    multiIf(not is_json_object, 'bad_json', event_id is null, 'bad_key', '') as error
+from messages

@@ -24,25 +24,19 @@ with messages as (
         'items': 'items',
         'snapshot_date': 'date',
     }, not_content=['snapshot_date']) }}
-),
-
-judged as (
-    select
-        *,
-        multiIf(
-            not is_json_object, 'bad_json',
-            order_id is null, 'bad_key',
-            created_at is null, 'bad_time',
-            {{ is_implausible('created_at') }}, 'time_out_of_range',
-            has(parse_errors, 'updated_at') or ifNull({{ is_implausible('updated_at') }}, false), 'bad_version',
-            status is null, 'bad_status',
-            total is null, 'bad_total',
-            ''
-        ) as error
-    from messages
 )
 
 select
     {{ required('order_id', 'created_at', 'status', 'total') }},
-    toDate(created_at, {{ zone() }}) as order_date
-from judged
+    toDate(created_at, {{ zone() }}) as order_date,
+    multiIf(
+        not is_json_object, 'bad_json',
+        order_id is null, 'bad_key',
+        created_at is null, 'bad_time',
+        {{ is_implausible('created_at') }}, 'time_out_of_range',
+        has(parse_errors, 'updated_at') or ifNull({{ is_implausible('updated_at') }}, false), 'bad_version',
+        status is null, 'bad_status',
+        total is null, 'bad_total',
+        ''
+    ) as error
+from messages

@@ -5,14 +5,11 @@
 {% test equals_rebuild(model) %}
     {% set rebuild = 'select * from ' ~ model %}
     {% if execute and flags.WHICH in ['build', 'test', 'retry'] %}
-        {% set found = fetch(
-            'select sql from ' ~ meta_table('definition') ~ " where generation = (select extract(comment, 'generation=(\\\\w+)')"
-            ~ " from system.tables where database = '" ~ model.schema ~ "' and name = '" ~ model.identifier ~ "') limit 1"
-        ) %}
-        {% if not found %}
+        {% set table = inspect([model.schema ~ '.' ~ model.identifier]).values() | first %}
+        {% if not table or not table.day or 'raw' in table.tag %}
             {% do refuse('equals_rebuild needs a model that has been built with materialized=daily, which ' ~ model ~ ' is not.') %}
         {% endif %}
-        {% set rebuild = narrow(found[0][0], 'true') %}
+        {% set rebuild = narrow(recall_definition(table.tag.generation), 'true') %}
     {% endif %}
 
     select row, if(sum(side) > 0, 'only in the table', 'only in a rebuild') as problem
