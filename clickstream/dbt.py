@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from clickstream.warehouse import Warehouse
 
 _PACKAGE = Path(__file__).resolve().parent
+_PARTS = ("dbt_project.yml", "profiles.yml", "models", "macros", "seeds", "snapshots", "tests/dbt", "lessons")
 #: The variables that macros/settings.sql reads, beyond those that `Settings` knows.
 _VAR_PREFIX = "CLICKSTREAM_"
 
@@ -23,6 +25,17 @@ _VAR_PREFIX = "CLICKSTREAM_"
 def shipped_project_dir() -> Path:
     """The dbt project inside the wheel, or around the package in a checkout."""
     return _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parent
+
+
+def copy_project(folder: Path) -> None:
+    """Copy the shipped dbt project into a folder that holds none."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for part in _PARTS:
+        source = shipped_project_dir() / part
+        if source.is_dir():
+            shutil.copytree(source, folder / part)
+        elif source.exists():
+            shutil.copyfile(source, folder / part)
 
 
 def project_dir() -> Path:

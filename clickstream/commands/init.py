@@ -8,25 +8,19 @@ import typer
 from clickstream.errors import ClickstreamError
 
 _DISTRIBUTION = "clickstream-warehouse"
-_PARTS = ("dbt_project.yml", "profiles.yml", "models", "macros", "seeds", "snapshots", "tests/dbt", "lessons")
 _IGNORED = (".clickstream/", ".env", ".user.yml", ".venv/", "logs/", "target/")
 
 
 def init(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
     """Copy out the dbt project and a CI workflow, to add models of your own."""
-    from clickstream.dbt import shipped_project_dir
+    from clickstream.dbt import copy_project
 
     if folder.exists() and any(entry.name not in (".git", ".venv") for entry in folder.iterdir()):
         raise ClickstreamError(f"{folder} is not empty. Choose a new folder, so that nothing is overwritten.")
     workflows = folder / ".github" / "workflows"
     workflows.mkdir(parents=True)
     shutil.copyfile(Path(__file__).parent.parent / "templates" / "ci.yml", workflows / "dbt.yml")
-    for part in _PARTS:
-        source = shipped_project_dir() / part
-        if source.is_dir():
-            shutil.copytree(source, folder / part)
-        elif source.exists():
-            shutil.copyfile(source, folder / part)
+    copy_project(folder)
     (folder / ".gitignore").write_text("".join(f"{name}\n" for name in _IGNORED))
     address = _installed_from()
     (folder / "requirements.txt").write_text(f"{_DISTRIBUTION} @ {address}\n")
