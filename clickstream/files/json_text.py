@@ -24,14 +24,16 @@ def read_lines(texts: Iterable[str]) -> Iterator[Chunk]:
     """Every line that is not blank, whatever it holds: ODS rejects a broken one with its reason."""
     line, carried = 1, ""
     for text in itertools.chain(texts, ["\n"]):
-        whole, newline, carried = (carried + text).rpartition("\n")
-        if newline:
-            messages = pc.split_pattern(pa.array([whole], pa.string()), "\n").flatten()
-            lines = np.arange(len(messages)) + line
-            line += len(messages)
-            messages = pc.utf8_trim(messages, " \t\ufeff\x1a")
-            filled = pc.greater(pc.binary_length(messages), 0)
-            yield Chunk(messages.filter(filled), lines[np.asarray(filled)])
+        pieces = pc.split_pattern(pa.array([carried + text], pa.string()), "\n").flatten()
+        carried = pieces[-1].as_py()
+        chunk = Chunk(pc.utf8_trim(pieces[:-1], " \t\ufeff\x1a"), np.arange(len(pieces) - 1) + line)
+        line += len(chunk.lines)
+        filled = pc.greater(pc.binary_length(chunk.messages), 0)
+        yield (
+            Chunk(chunk.messages.filter(filled), chunk.lines[np.asarray(filled)])
+            if filled.false_count
+            else chunk
+        )
         if len(carried) > MAX_MESSAGE_BYTES:
             raise too_large(line)
 

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
 from clickstream.errors import ClickstreamError
 from clickstream.files.options import Refusal
 
@@ -133,7 +135,7 @@ def decode(blocks: Iterable[bytes], encoding: str) -> Iterator[str]:
     try:
         for number, block in enumerate(blocks):
             text = decoder.decode(block)
-            line += text.count("\n")
+            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
             yield text if number else text.removeprefix("\ufeff")
         yield decoder.decode(b"", final=True)
     except UnicodeError as error:

@@ -34,7 +34,7 @@
 
 
 {% macro found_in_text(key, message='raw') -%}
-    extract({{ message }}, '(?i)"{{ key }}"\\s*:\\s*\\[?\\s*(?:null|"?([^",}\\]]*))')
+    trim(leading '"' from extract({{ message }}, '(?i)"{{ key }}"\\s*:\\s*\\[?\\s*(?:null|("[^"]*|[^",}\\]]*))'))
 {%- endmacro %}
 
 
