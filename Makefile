@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 # The tests that need more than Python, or much time, carry a marker and have a target of their own.
 UNMARKED := $(shell sed -n '/^markers = \[/,/^\]/s/^ *"\([a-z_]*\):.*/and not \1/p' pyproject.toml)
 
-.PHONY: install demo test test-kafka test-cluster test-wheel test-compose lint lint-deploy format lock
+.PHONY: install demo test test-dagster test-kafka test-cluster test-wheel test-compose lint lint-deploy format lock
 
 install: $(INSTALLED)
 
@@ -19,6 +19,10 @@ demo: install
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "$(wordlist 2,99,$(UNMARKED))"
+
+# Needs `chromium` on the PATH.
+test-dagster: install
+	$(BIN)/pytest -m dagster
 
 # Needs Java 17 and Maven, which fetches Apache Kafka; also kcat and openssl.
 test-kafka: install
