@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 # The tests that need more than Python, or much time, carry a marker and have a target of their own.
 UNMARKED := $(shell sed -n '/^markers = \[/,/^\]/s/^ *"\([a-z_]*\):.*/and not \1/p' pyproject.toml)
 
-.PHONY: install demo test test-dagster test-kafka test-cluster test-wheel test-compose lint lint-deploy format lock
+.PHONY: install demo test test-dagster test-kafka test-cluster test-wheel test-compose test-course test-dashboard lint lint-deploy format lock
 
 install: $(INSTALLED)
 
@@ -40,6 +40,14 @@ test-wheel: install
 test-compose: install
 	$(BIN)/pytest -m compose
 
+# Needs Chromium. With ARGS=--rewrite-lessons, what each command prints replaces the output shown for it.
+test-course: install
+	$(BIN)/pytest --numprocesses 2 --maxschedchunk 1 -m course tests/course $(ARGS)
+
+# Needs Chromium. Installs Superset.
+test-dashboard: install
+	$(BIN)/pytest -m dashboard
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -58,3 +66,5 @@ format: install
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.10 --no-header --no-annotate \
 		--quiet --output-file requirements.lock $(ARGS)
+	uv pip compile dashboard/requirements.in --universal --python-version 3.10 --no-header --no-annotate \
+		--quiet --output-file dashboard/requirements.lock $(ARGS)

@@ -9,10 +9,12 @@ from clickstream.commands.build import PASS_THROUGH, build
 from clickstream.commands.check import check
 from clickstream.commands.dashboard import dashboard
 from clickstream.commands.demo import demo
+from clickstream.commands.docs import docs
 from clickstream.commands.env import env
 from clickstream.commands.erase import erase
 from clickstream.commands.generate import generate
 from clickstream.commands.init import init
+from clickstream.commands.lesson import lesson
 from clickstream.commands.load import load
 from clickstream.commands.next_day import next_day
 from clickstream.commands.query import query
@@ -43,6 +45,8 @@ app.command()(query)
 app.command()(status)
 app.command()(ui)
 app.command()(env)
+app.command()(docs)
+app.command()(lesson)
 app.command()(dashboard)
 app.command()(init)
 app.command()(reset)
