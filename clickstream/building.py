@@ -3,16 +3,35 @@
 from collections.abc import Sequence
 
 from clickstream.dbt import failures, run_dbt
-from clickstream.errors import one_line, printable
+from clickstream.errors import ClickstreamError, one_line, printable
 from clickstream.files.loads import undo_interrupted
 from clickstream.warehouse import Warehouse
+
+
+def prepare_build(warehouse: Warehouse) -> list[str]:
+    """Mend what dbt cannot see, and return a line on each thing done."""
+    notes = [
+        f"Undid the interrupted load of {printable(load.file)}. Load it again."
+        for load in undo_interrupted(warehouse)
+    ]
+    if warehouse.has_real_broker:
+        from clickstream.delivery.rewind import rewind_recreated_topics
+
+        try:
+            names = rewind_recreated_topics(warehouse)
+            notes += [
+                f"The topic {name} was recreated, so it is being read from its start." for name in names
+            ]
+        except ClickstreamError as error:  # What is already in STG can be built without the broker.
+            notes.append(f"Warning: {one_line(str(error))}")
+    return notes
 
 
 def build(warehouse: Warehouse, arguments: Sequence[str] = (), quiet: bool = False) -> int:
     """Run `dbt build` as the only writer and return dbt's exit status. `quiet` prints failures only."""
     with warehouse.writing():
-        for load in undo_interrupted(warehouse):
-            print(f"Undid the interrupted load of {printable(load.file)}. Load it again.")
+        for note in prepare_build(warehouse):
+            print(note)
         outcome = run_dbt(warehouse, ["build", *arguments], quiet=quiet)
     if quiet or outcome.exception:
         for failure in failures(outcome):

@@ -5,7 +5,7 @@ from rich.console import Console
 from clickstream.consumers import consumers
 from clickstream.errors import ClickstreamError, one_line
 from clickstream.summary import print_table
-from clickstream.topics import TOPICS, kafka_table, raw_table
+from clickstream.topics import TOPICS, raw_table
 from clickstream.warehouse import Warehouse
 
 
@@ -15,12 +15,8 @@ def unread(warehouse: Warehouse) -> dict[str, int]:
 
     if not warehouse.has_real_broker or not (reading := consumers(warehouse)):
         return {}
-    broker, group = Broker(warehouse), f"clickstream-{warehouse.identity()}-"
-    names = warehouse.settings.topic_names()
-    return {
-        topic: broker.backlog(group + kafka_table(topic).removesuffix("_kafka"), names[topic])
-        for topic, *_ in reading
-    }
+    broker, names = Broker(warehouse), warehouse.settings.topic_names()
+    return {topic: broker.backlog(warehouse.consumer_group(topic), names[topic]) for topic, *_ in reading}
 
 
 def print_lag(warehouse: Warehouse, console: Console) -> None:

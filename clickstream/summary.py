@@ -21,7 +21,7 @@ _ODS = dict(
 )
 _DDS = {"event_v": "events", "click": "clicks", "session": "sessions", "order": "orders"}
 _CHECKS = {
-    "orphan_events": "events without their click (orphans)",
+    "orphan_events": "orphan events",
     "events_without_client": "events without a client",
     "identity_conflicts": "events moved in time by a repeat",
     "version_conflicts": "equal versions that differ",
@@ -82,36 +82,31 @@ class _Layers:
     def __init__(self, warehouse: Warehouse) -> None:
         self._warehouse = warehouse
         self._tables = {database: warehouse.tables(database) for database in ("stg", "ods", "dds", "dm")}
+        # The build has counted already. Counting the layers again would cost their whole history.
+        columns = "layer, table_name, check_name, toUInt64(sum(check_value))"
+        checks = self.select("dm", "dq_summary", columns, "group by all")
+        self._totals = {(layer, table): n for layer, table, check, n in checks if check == "total_rows"}
+        self._checks = {name: sum(n for *_, check, n in checks if check == name) for name in _CHECKS}
 
     def select(self, database: str, table: str, columns: str, rest: str = "") -> list[tuple[Any, ...]]:
         if table not in self._tables[database]:
             return []
         return self._warehouse.rows(f"select {columns} from {self._warehouse.table(database, table)} {rest}")
 
-    def count(self, database: str, table: str) -> int:
-        return sum(count for (count,) in self.select(database, table, "count()"))
-
     def topics(self) -> Iterator[tuple[str, int, int, int, str]]:
         for topic, ods in _ODS.items():
+            delivered = sum(count for (count,) in self.select("stg", TABLES[topic], "count()"))
             errors = self.select("ods", f"{ods}_errors", "error, count()", "group by 1 order by 2 desc, 1")
             reasons = ", ".join(f"{error} {count:,}" for error, count in errors)
             rejected = sum(count for _, count in errors)
-            yield topic, self.count("stg", TABLES[topic]), self.count("ods", f"{ods}_v"), rejected, reasons
+            yield topic, delivered, self._totals.get(("ods", ods), 0), rejected, reasons
 
     def findings(self) -> Iterator[tuple[str, str]]:
-        built = [
-            f"{self.count('dds', name):,} {noun}"
-            for name, noun in _DDS.items()
-            if name in self._tables["dds"]
-        ]
-        if built:
-            yield "DDS", ", ".join(built)
-        if "dq_summary" in self._tables["dm"]:
-            checks = dict(
-                self.select("dm", "dq_summary", "check_name, toUInt64(sum(check_value))", "group by 1")
-            )
-            shown = [name for name in _CHECKS if checks.get(name) or name == "orphan_events"]
-            yield "Quality", ", ".join(f"{checks.get(name, 0):,} {_CHECKS[name]}" for name in shown)
+        if self._totals:
+            totals = {noun: self._totals.get(("dds", table), 0) for table, noun in _DDS.items()}
+            yield "DDS", ", ".join(f"{noun} {count:,}" for noun, count in totals.items())
+            shown = [name for name in _CHECKS if self._checks[name] or name == "orphan_events"]
+            yield "Quality", ", ".join(f"{_CHECKS[name]} {self._checks[name]:,}" for name in shown)
         yield from self._money()
 
     def _money(self) -> Iterator[tuple[str, str]]:
@@ -123,8 +118,8 @@ class _Layers:
             "purchase_vs_orders",
             f"""
             countIf(mismatch_class != 'awaiting_order'),
-            countIf(mismatch_class != 'awaiting_order' and declared_revenue is not null),
-            groupArraySortedIf({_EXAMPLES})(order_id, declared_revenue is null),
+            countIf(mismatch_class != 'awaiting_order' and purchase_events > 0),
+            groupArraySortedIf({_EXAMPLES})(order_id, purchase_events = 0),
             groupArraySortedIf({_EXAMPLES})(order_id, mismatch_class = 'awaiting_order')
             """,
         )
@@ -136,10 +131,10 @@ class _Layers:
                 if without_order:
                     yield "", f"purchases without an order include {', '.join(without_order)}"
         statuses = self.select(
-            "ods",
-            "order_errors",
-            "JSONExtractString(raw, 'status'), count()",
-            "where error = 'bad_status' group by 1 order by 2 desc, 1 limit 10",
+            "dds",
+            "order",
+            "source_status, count()",
+            "where status is null group by 1 order by 2 desc, 1 limit 10",
         )
         if statuses:
             unknown = ", ".join(f"{status[:40]!r} ({count:,})" for status, count in statuses)

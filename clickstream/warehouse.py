@@ -78,6 +78,10 @@ class Warehouse:
         """The random id that the warehouse got with its STG."""
         return str(self.rows(f"select argMin(id, created_at) from {self.table('meta', 'warehouse')}")[0][0])
 
+    def consumer_group(self, topic: str) -> str:
+        """As macros/kafka/engine.sql names it."""
+        return f"clickstream-{self.identity()}-{raw_table(topic).removesuffix('_raw')}"
+
     def stream(self, sql: str, format: str) -> IO[bytes]:
         """A statement's result in a ClickHouse format. Plain HTTP, as the client is slow to import."""
         from http.client import HTTPConnection, HTTPException, HTTPSConnection
@@ -133,4 +137,9 @@ def open_warehouse(settings: Settings | None = None) -> Iterator[Warehouse]:
 def cause(error: Exception | str) -> str:
     """ClickHouse's own words, without the client's wrapping and the list of every token it expected."""
     text = str(error).split("DB::Exception: ", 1)[-1]
-    return re.sub(r"\s*(Expected one of: .*|\(version \d.*|\(for url .*)", "", text, flags=re.DOTALL)
+    return re.sub(
+        r"\s*(Expected one of: .*|\n0\. .*|, Stack trace .*|\(version \d.*|\(for url .*)",
+        "",
+        text,
+        flags=re.DOTALL,
+    )

@@ -12,7 +12,7 @@ from clickstream.errors import ClickstreamError
 from clickstream.topics import PARTITIONS
 from clickstream.warehouse import Warehouse
 
-_CONNECT_MS = 10_000
+_CONNECT_MS = 8000
 _SAMPLE = 100
 
 
@@ -59,10 +59,25 @@ class Broker:
     def create_missing_topics(self) -> None:
         if self.built_in:
             return
-        with self.naming_failures(), KafkaAdminClient(**self.options()) as admin:
+        with self._admin() as admin:
             for name in set(self._settings.topic_names().values()) - set(admin.list_topics()):
                 with suppress(TopicAlreadyExistsError):
                     admin.create_topics({name: {"num_partitions": PARTITIONS}}, wait_for_metadata=True)
+
+    def topic_ids(self) -> dict[str, str]:
+        """Name -> id, for those of our topics that exist."""
+        with self._admin() as admin:
+            ids = {topic["name"]: str(topic.get("topic_id")) for topic in admin.describe_topics()}
+        return {name: ids[name] for name in self._settings.topic_names().values() if name in ids}
+
+    def forget_group(self, group: str) -> None:
+        """Delete a group's offsets, once the broker has seen its consumers leave."""
+        deadline = time.monotonic() + self._settings.delivery_timeout
+        with self._admin() as admin:
+            while (outcome := admin.delete_groups([group])[group]) not in ("OK", "GroupIdNotFoundError"):
+                if outcome != "NonEmptyGroupError" or time.monotonic() > deadline:
+                    raise KafkaError(f"the consumer group {group} cannot be rewound: {outcome}")
+                time.sleep(0.2)
 
     def sample_load_ids(self) -> dict[str, set[str]]:
         """Topic -> the load ids of each partition's oldest and newest messages; '' stands for none."""
@@ -82,6 +97,11 @@ class Broker:
             own = [partition for partition in partitions if partition.topic == topic]
             first, end = consumer.beginning_offsets(own), consumer.end_offsets(own)
             return sum(max(0, end[key] - max(first[key], consumer.committed(key) or 0)) for key in own)
+
+    @contextmanager
+    def _admin(self) -> Iterator[KafkaAdminClient]:
+        with self.naming_failures(), KafkaAdminClient(**self.options()) as admin:
+            yield admin
 
     @contextmanager
     def _consumer(self, **options: Any) -> Iterator[tuple[KafkaConsumer, list[TopicPartition]]]:

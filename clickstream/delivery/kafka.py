@@ -15,6 +15,7 @@ from kafka import KafkaProducer
 
 from clickstream.consumers import consumers
 from clickstream.delivery.broker import Broker
+from clickstream.delivery.rewind import rewind_recreated_topics
 from clickstream.delivery.sender import Chunk, Sender
 from clickstream.errors import ClickstreamError
 from clickstream.topics import raw_table
@@ -74,6 +75,7 @@ class KafkaSender(Sender):
         self._broker = Broker(warehouse)
         self._broker.create_missing_topics()
         warehouse.ensure_staging()
+        rewind_recreated_topics(warehouse)
         # The built-in broker is private to a home, whose warehouses must not get each other's messages.
         self._addressee = {"warehouse": warehouse.identity()} if self._broker.built_in else {}
         self._window = BUILT_IN_WINDOW_BYTES if self._broker.built_in else WINDOW_BYTES

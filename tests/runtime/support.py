@@ -1,5 +1,6 @@
 """What the tests of the runtime share."""
 
+import socket
 import subprocess
 import sys
 import time
@@ -30,13 +31,37 @@ def curl(port, body=None, *, path="/", headers=None, **arguments):
         connection.close()
 
 
-def eventually(probe, timeout=90):
+def accepts_connections(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def run(*command, **options):
+    """Run a program that must succeed, and return what it printed."""
+    result = subprocess.run([str(part) for part in command], capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def eventually(probe, timeout=60):
     """The first true value of `probe()`."""
     deadline = time.monotonic() + timeout
     while not (value := probe()):
         assert time.monotonic() < deadline, "The condition never came true."
         time.sleep(0.05)
     return value
+
+
+@contextmanager
+def running(command, ready, **options):
+    """A server, once `ready()`, that is killed after the block."""
+    with subprocess.Popen(command, **options) as process:
+        try:
+            eventually(lambda: process.poll() is not None or ready())
+            assert process.poll() is None
+            yield
+        finally:
+            process.kill()
 
 
 @contextmanager
@@ -55,3 +80,30 @@ def up(settings, **options):
 
 def count(warehouse, table, what="count()"):
     return warehouse.rows(f"select {what} from {warehouse.table('stg', table)}")[0][0]
+
+
+def hits(numbers, padding=0):
+    """Valid Metrica hits, one for each number."""
+    fixed = f'"ClientID":7,"UTCEventTime":"2026-03-01 10:00:00","Title":"{"x" * padding}"'
+    return [f'{{"WatchID":{number + 1},{fixed}}}' for number in numbers]
+
+
+@contextmanager
+def failing_inserts(warehouse, table):
+    """A raw table that takes no row, not even from a materialized view, which a constraint would let pass."""
+    alter = f"alter table {warehouse.table('stg', table)}"
+    warehouse.client.command(f"{alter} add column planted UInt8 default throwIf(notEmpty(raw), 'planted')")
+    try:
+        yield
+    finally:
+        warehouse.client.command(f"{alter} drop column planted")
+
+
+def marts(warehouse):
+    """The rows of every business mart."""
+    operational = ("dq_", "pipeline_runs", "day_status")
+    names = sorted(name for name in warehouse.tables("dm") if not name.startswith(operational))
+    return {
+        name: sorted(warehouse.stream(f"select * from {warehouse.table('dm', name)}", "TSV"))
+        for name in names
+    }

@@ -1,20 +1,14 @@
-"""A real Apache Kafka broker on loopback, with a plain listener and one for SASL over TLS."""
+"""A real Apache Kafka broker on loopback, with listeners for plain text, SASL, and SASL over TLS."""
 
-import socket
 import subprocess
 from pathlib import Path
 
 from kafka import KafkaAdminClient
 
 from tests.conftest import free_port
-from tests.runtime.support import eventually
+from tests.runtime.support import accepts_connections, eventually, run
 
-USER, PASSWORD = "warehouse", "k4fka-Secret-in-no-log"
-
-
-def accepts_connections(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+USER, PASSWORD = "warehouse", "k4fka's-Secret-in-no-log"
 
 
 class ApacheKafka:
@@ -23,15 +17,16 @@ class ApacheKafka:
         self.port, self._secure_port, self._controller_port = (free_port() for _ in range(3))
         self.address = f"127.0.0.1:{self.port}"
         self.secure_address = f"localhost:{self._secure_port}"
+        self.sasl_address = f"127.0.0.1:{free_port()}"
         self.certificate = folder / "certificate.pem"
         self._process = None
         pom = Path(__file__).with_name("pom.xml")
-        _run("mvn", "-q", "-B", "-f", pom, "dependency:copy-dependencies", f"-DoutputDirectory={folder}/jars")
+        run("mvn", "-q", "-B", "-f", pom, "dependency:copy-dependencies", f"-DoutputDirectory={folder}/jars")
         self._make_certificate()
         self._properties = folder / "server.properties"
         self._properties.write_text("".join(f"{key}={value}\n" for key, value in self._settings().items()))
         self._java = ["java", "-Xmx512m", "-XX:TieredStopAtLevel=1", "-cp", f"{folder}/jars/*"]
-        _run(*self._java, "kafka.tools.StorageTool", "format", "-t", "A" * 21 + "g", "-c", self._properties)
+        run(*self._java, "kafka.tools.StorageTool", "format", "-t", "A" * 21 + "g", "-c", self._properties)
 
     def start(self):
         with (self.folder / "broker.log").open("a") as log:
@@ -53,7 +48,7 @@ class ApacheKafka:
     def _make_certificate(self):
         key = self.folder / "key.pem"
         subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
-        _run(
+        run(
             "openssl",
             "req",
             "-x509",
@@ -70,19 +65,20 @@ class ApacheKafka:
 
     def _settings(self):
         controller = f"127.0.0.1:{self._controller_port}"
+        open_listeners = f"PLAIN://{self.address},SASL://{self.sasl_address}"
+        login = f'org.apache.kafka.common.security.plain.PlainLoginModule required user_{USER}="{PASSWORD}";'
         return {
             "node.id": 1,
             "process.roles": "broker,controller",
             "controller.quorum.voters": f"1@{controller}",
             "controller.listener.names": "CONTROLLER",
             "inter.broker.listener.name": "PLAIN",
-            "listeners": f"PLAIN://{self.address},SECURE://127.0.0.1:{self._secure_port},CONTROLLER://{controller}",
-            "advertised.listeners": f"PLAIN://{self.address},SECURE://{self.secure_address}",
-            "listener.security.protocol.map": "PLAIN:PLAINTEXT,SECURE:SASL_SSL,CONTROLLER:PLAINTEXT",
+            "listeners": f"{open_listeners},SECURE://127.0.0.1:{self._secure_port},CONTROLLER://{controller}",
+            "advertised.listeners": f"{open_listeners},SECURE://{self.secure_address}",
+            "listener.security.protocol.map": "PLAIN:PLAINTEXT,SASL:SASL_PLAINTEXT,SECURE:SASL_SSL,CONTROLLER:PLAINTEXT",
             "sasl.enabled.mechanisms": "PLAIN",
-            "listener.name.secure.plain.sasl.jaas.config": (
-                f'org.apache.kafka.common.security.plain.PlainLoginModule required user_{USER}="{PASSWORD}";'
-            ),
+            "listener.name.secure.plain.sasl.jaas.config": login,
+            "listener.name.sasl.plain.sasl.jaas.config": login,
             "ssl.keystore.type": "PEM",
             "ssl.keystore.location": self.folder / "keystore.pem",
             "log.dirs": self.folder / "data",
@@ -93,8 +89,3 @@ class ApacheKafka:
             "broker.session.timeout.ms": 3000,
             "broker.heartbeat.interval.ms": 500,
         }
-
-
-def _run(*command):
-    result = subprocess.run([str(part) for part in command], capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout + result.stderr

@@ -1,0 +1,149 @@
+"""`build`, `status`, `query`, `env`, `init` and `reset`, and backups, on one small shop."""
+
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from clickstream.delivery import deliver
+from clickstream.warehouse import DATABASES, open_warehouse
+from tests.conftest import ROOT, run_cli, scratch_settings
+from tests.runtime.support import count, hits, marts
+
+
+def order(order_id, status, total):
+    time = "2026-03-01 10:00:00"
+    money = {"items_total": total, "total": total}
+    return json.dumps(
+        {"order_id": order_id, "status": status, "created_at": time, "updated_at": time, **money}
+    )
+
+
+def purchase(number, order_id, revenue):
+    bought = {"EventType": "purchase", "purchaseID": [order_id], "purchaseRevenue": [revenue]}
+    return json.dumps(json.loads(hits([number])[0]) | bought)
+
+
+@pytest.fixture(scope="module")
+def shop(make_warehouse):
+    """A built warehouse, and what `clickstream build` printed."""
+    with make_warehouse() as warehouse:
+        messages = [*hits([1, 2, 3, 3]), "garbage", purchase(4, "1", "10.50"), purchase(5, "9", "1")]
+        deliver(warehouse, "hits", messages, via="direct", load_id="")
+        orders = [
+            order("1", "paid", "10.50"),
+            order("2", "paid", "1000"),
+            order("3", "[red]\x1b[2jlost", "5"),
+        ]
+        deliver(warehouse, "orders", orders, via="direct", load_id="")
+        yield warehouse, run_cli(warehouse.settings, "build")
+
+
+def lines(result):
+    return [" ".join(line.split()) for line in result.stdout.splitlines()]
+
+
+def test_a_build_ends_with_its_summary(shop):
+    _, build = shop
+    assert build.returncode == 0, build.output
+    summary = lines(build)[lines(build).index("Topic STG deliveries ODS current Rejected Why") + 1 :]
+    assert summary == [
+        "hits 7 5 1 bad_json 1",
+        "orders 3 3 0",
+        "",
+        "DDS events 5, clicks 0, sessions 1, orders 3",
+        "Quality orphan events 0",
+        "Revenue 1,010.50 paid",
+        "Orders 1 of 3 (33.3%) match a tracked purchase",
+        "orders without a purchase include 2, 3",
+        "purchases without an order include 9",
+        r"Statuses unknown: '[red]\x1b[2jlost' (1). Add them to seeds/order_statuses.csv.",
+    ]
+
+
+def test_build_hands_on_dbts_arguments_and_status(shop):
+    result = run_cli(shop[0].settings, "build", "--no-such-option")
+    assert (result.returncode, "--no-such-option" in result.output) == (2, True)
+
+
+def test_status_shows_counts_and_lag(shop):
+    status = lines(run_cli(shop[0].settings, "status"))
+    assert "hits 7 5 1 bad_json 1" in status
+    assert "geo_events none -" in status
+    assert any(line.startswith("orders") and "ago" in line for line in status)
+
+
+def test_status_and_reset_leave_an_empty_warehouse_empty(warehouse, cli):
+    assert "holds no data" in cli("status").stdout
+    assert "nothing of ours" in cli("reset").stdout
+    assert not any(name.startswith(warehouse.settings.prefix) for (name,) in warehouse.rows("show databases"))
+
+
+def test_query_prints_any_format_or_one_line(cli):
+    assert cli("query", "-", "--format", "JSONEachRow", input="select 'я' as a").stdout == '{"a":"я"}\n'
+    for arguments in (["selec 1"], ["select 1", "--format", "Nope"]):
+        result = cli("query", *arguments)
+        assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    down = cli("query", "select 1", env={"CLICKHOUSE_HOST": "127.0.0.1", "CLICKHOUSE_SECURE": "true"})
+    assert down.stderr.startswith("Error: Cannot use ClickHouse at https://127.0.0.1:")
+
+
+def test_env_carries_the_settings_file_to_plain_dbt(shop, tmp_path):
+    warehouse, _ = shop
+    settings = warehouse.settings.variables() | {"CLICKSTREAM_MAX_ORPHAN_SHARE": "0.25"}
+    (tmp_path / ".env").write_text("".join(f"{name}='{value}'\n" for name, value in settings.items()))
+    tools = shlex.quote(str(Path(sys.executable).parent))
+    sql = "select count(), {{ setting('max_orphan_share') }} as share from {{ source('stg', 'hits_raw') }}"
+    script = (
+        f'eval "$({tools}/clickstream env)" && cd "$0" && {tools}/dbt show -q --output json --inline "$1"'
+    )
+    result = subprocess.run(["sh", "-c", script, ROOT, sql], cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert json.loads(result.stdout)["show"] == [{"count()": 7, "share": 0.25}]
+
+
+def test_init_gives_a_project_that_takes_new_models(shop, tmp_path):
+    warehouse, _ = shop
+    copy = tmp_path / "team"
+    assert run_cli(warehouse.settings, "init", copy).returncode == 0
+    assert (copy / ".github" / "workflows" / "dbt.yml").is_file()
+    (copy / "models" / "dm" / "dm_mine.sql").write_text("select count() as n from {{ ref('dds_event_v') }}")
+    again = run_cli(warehouse.settings, "init", copy)
+    assert (again.returncode, "not empty" in again.stderr) == (1, True)
+
+    build = run_cli(warehouse.settings, "build", "--select", "dm_mine", cwd=copy)
+    assert build.returncode == 0, build.output
+    assert warehouse.rows(f"select n from {warehouse.table('dm', 'mine')}") == [(5,)]
+
+
+def test_a_backup_restores_into_an_empty_home(shop, tmp_path):
+    warehouse, _ = shop
+    databases = ", ".join(f"database {warehouse.database(name)}" for name in DATABASES)
+    saved = run_cli(warehouse.settings, "query", f"backup {databases} to Disk('backups', 'monday.tar')")
+    assert "BACKUP_CREATED" in saved.stdout, saved.output
+    shutil.copytree(warehouse.settings.home / "backups", tmp_path / "backups")
+
+    with open_warehouse(scratch_settings(tmp_path, prefix=warehouse.settings.prefix)) as restored:
+        result = run_cli(restored.settings, "query", "restore all from Disk('backups', 'monday.tar')")
+        assert "RESTORED" in result.stdout, result.output
+        assert marts(restored) == marts(warehouse)
+        assert marts(restored)["daily_traffic"]
+        deliver(restored, "hits", hits([6]), via="kafka", load_id="")
+        assert "DDS events 6" in " ".join(lines(run_cli(restored.settings, "build")))
+
+
+def test_reset_asks_and_then_drops_only_what_is_ours(shop):
+    warehouse, _ = shop
+    theirs = warehouse.table("dm", "their_report")
+    warehouse.client.command(f"create table {theirs} engine MergeTree order by () as select 1")
+
+    declined = run_cli(warehouse.settings, "reset", input="n\n")
+    assert (declined.returncode, "hits_raw" in declined.stdout, count(warehouse, "hits_raw")) == (1, True, 7)
+    assert run_cli(warehouse.settings, "reset", "--yes").returncode == 0
+    assert {name: warehouse.tables(name) for name in DATABASES if warehouse.tables(name)} == {
+        "dm": {"their_report"}
+    }

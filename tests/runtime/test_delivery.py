@@ -1,0 +1,115 @@
+"""Delivery to STG, directly and through the built-in broker."""
+
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pyarrow as pa
+import pytest
+
+from clickstream.dbt import run_dbt_or_fail
+from clickstream.delivery import MAX_MESSAGE_BYTES, deliver, open_sender
+from clickstream.engine.process import running_engine
+from clickstream.errors import ClickstreamError
+from clickstream.warehouse import Warehouse, open_warehouse
+from tests.conftest import scratch_settings
+from tests.runtime.support import count, eventually, failing_inserts, hits, up
+
+BOTH_WAYS = pytest.mark.parametrize("via", ["direct", "kafka"])
+
+
+@pytest.fixture(scope="module")
+def shared(make_warehouse):
+    with make_warehouse() as warehouse:
+        warehouse.ensure_staging()
+        yield warehouse
+
+
+def delivered(warehouse, table, load_id, columns):
+    source = warehouse.table("stg", table)
+    sql = f"select {columns} from {source} where load_id = {{id:String}} order by all"
+    return warehouse.rows(sql, {"id": load_id})
+
+
+@BOTH_WAYS
+def test_any_bytes_arrive_with_their_origin(shared, via):
+    messages = pa.array([b"{}", b"\xff\x00\n\n'", b"", None, b"x" * MAX_MESSAGE_BYTES])
+    file = "it's {{ a }} `файл`.csv"
+    deliver(
+        shared, "geo_events", messages, via=via, load_id=via, file=file, lines=range(1, 6), timezone="UTC"
+    )
+    assert delivered(shared, "geo_raw", via, "line, hex(left(raw, 5)), length(raw), file, timezone") == [
+        (1, "7B7D", 2, file, "UTC"),
+        (2, "FF000A0A27", 5, file, "UTC"),
+        (5, "7878787878", MAX_MESSAGE_BYTES, file, "UTC"),
+    ]
+
+
+@BOTH_WAYS
+def test_a_message_above_the_limit_is_refused_by_place(shared, via):
+    messages = ["{}", "x" * (MAX_MESSAGE_BYTES + 1)]
+    with pytest.raises(ClickstreamError, match=r"big\.jsonl, line 9: a message of 900,001 bytes"):
+        deliver(shared, "geo_events", messages, via=via, load_id="big", file="big.jsonl", lines=[8, 9])
+    assert delivered(shared, "geo_raw", "big", "line") == []
+
+
+def test_a_burst_of_200_mb_arrives_whole(shared):
+    with open_sender(shared, "kafka") as sender:
+        for chunk in range(20):
+            sender.send("device_events", hits(range(chunk * 5000, (chunk + 1) * 5000), 2000), load_id="burst")
+    totals = "count(), uniqExact(cityHash64(raw)), sum(length(raw)) > 200e6"
+    assert delivered(shared, "device_raw", "burst", totals) == [(100_000, 100_000, 1)]
+
+
+def test_a_file_keeps_its_order_through_kafka(shared):
+    deliver(shared, "orders", hits(range(6000), 1000), via="kafka", load_id="a", file="a", lines=range(6000))
+    order = "uniqExact(kafka_partition), uniqExact(kafka_offset - line), count()"
+    assert delivered(shared, "orders_raw", "a", order) == [(1, 1, 6000)]
+
+
+def test_a_full_refresh_under_a_running_producer_loses_nothing(shared):
+    refreshed = threading.Event()
+
+    def produce():
+        sent = 0
+        with open_sender(shared, "kafka") as sender:
+            while not refreshed.wait(0.05):
+                sender.send("hits", hits(range(sent, sent + 20)), load_id="live")
+                sent += 20
+        return sent
+
+    with ThreadPoolExecutor() as pool:
+        producer = pool.submit(produce)
+        try:
+            eventually(lambda: producer.done() or count(shared, "hits_raw"))
+            run_dbt_or_fail(shared, ["build", "--full-refresh", "--exclude-resource-type", "unit_test"])
+        finally:
+            refreshed.set()
+    sent = producer.result()
+    assert delivered(shared, "hits_raw", "live", "count(), uniqExact(raw)") == [(sent, sent)]
+
+
+@BOTH_WAYS
+def test_a_send_that_does_not_reach_stg_fails(shared, via):
+    impatient = Warehouse(shared.settings.replace(delivery_timeout=3), shared.engine)
+    cause = "planted" if via == "direct" else "but not STG in 3 s. .* planted"
+    with failing_inserts(shared, "location_raw"), pytest.raises(Exception, match=cause):
+        deliver(impatient, "location_events", ["refused"], via=via, load_id="stuck")
+
+
+def test_data_survives_a_kill_and_a_restart_of_the_engine(tmp_path):
+    settings = scratch_settings(tmp_path, topics=dict.fromkeys(["browser_events", "location_events"]))
+    with up(settings) as process, open_warehouse(settings) as warehouse:
+        deliver(warehouse, "hits", hits(range(100)), via="kafka", load_id="before")
+        process.send_signal(signal.SIGKILL)
+        process.wait()
+    assert running_engine(settings) is None
+    with open_warehouse(settings) as warehouse:
+        assert count(warehouse, "hits_raw") == 100
+        # The new broker hands out the same offsets again, and the old rows must not pass for these.
+        deliver(warehouse, "hits", hits(range(100, 200)), via="kafka", load_id="after")
+        assert count(warehouse, "hits_raw", "(count(), uniqExact(kafka_offset))") == (200, 100)
+        with pytest.raises(ClickstreamError, match="switched off"):
+            deliver(warehouse, "browser_events", ["{}"], via="direct", load_id="off")
+    with open_warehouse(settings) as warehouse:
+        assert count(warehouse, "hits_raw", "uniqExact(raw)") == 200

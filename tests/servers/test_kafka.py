@@ -1,0 +1,211 @@
+"""The pipeline on Apache Kafka, through the faults that a real broker brings."""
+
+import itertools
+import re
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from clickstream.building import prepare_build
+from clickstream.consumers import consumers
+from clickstream.dbt import run_dbt_or_fail
+from clickstream.delivery import deliver, open_sender
+from clickstream.engine.process import running_engine
+from clickstream.lag import unread
+from clickstream.topics import TOPICS
+from clickstream.warehouse import Warehouse, open_warehouse
+from tests.conftest import free_port, run_cli, scratch_settings
+from tests.runtime.support import count, eventually, failing_inserts, hits, running, up
+from tests.servers.apache_kafka import PASSWORD, USER, ApacheKafka
+
+pytestmark = pytest.mark.kafka
+_numbers = itertools.count()
+
+
+@pytest.fixture(scope="module")
+def kafka(tmp_path_factory):
+    broker = ApacheKafka(tmp_path_factory.mktemp("kafka"))
+    try:
+        broker.start()
+        yield broker
+    finally:
+        broker.kill()
+
+
+@pytest.fixture
+def settings(kafka, tmp_path):
+    """An engine of its own, on topics of its own that do not exist yet."""
+    number = next(_numbers)
+    topics = {topic: f"{topic}-{number}" for topic in TOPICS}
+    return scratch_settings(
+        tmp_path / "home", kafka_bootstrap_servers=kafka.address, topics=topics, delivery_timeout=45
+    )
+
+
+@pytest.fixture
+def warehouse(settings):
+    with open_warehouse(settings) as warehouse:
+        yield warehouse
+
+
+def kcat(kafka, settings, messages):
+    command = ["kcat", "-P", "-b", kafka.address, "-t", settings.topic_name("hits")]
+    subprocess.run(command, input="\n".join(messages), text=True, check=True)
+
+
+def leaks(settings, output):
+    """Where a password shows, plain or as escaped bytes: in this output, a log, or one of dbt's artifacts."""
+    files = [*(settings.home / "dbt").rglob("*"), settings.home / "engine" / "engine.log"]
+    texts = {"output": output} | {file: file.read_text(errors="replace") for file in files if file.is_file()}
+    secret = re.compile("Secret-in-no-log|" + r"\W+".join(f"x{byte:02x}" for byte in b"Secret"))
+    return [name for name, text in texts.items() if secret.search(text)]
+
+
+def distinct(warehouse):
+    return count(warehouse, "hits_raw", "uniqExact(raw)")
+
+
+def assert_each_counts_once(warehouse, sent):
+    eventually(lambda: distinct(warehouse) == sent)
+    run_dbt_or_fail(
+        warehouse,
+        [
+            "build",
+            "--select",
+            "+dds_event_v",
+            "--exclude-resource-type",
+            "unit_test",
+            "--indirect-selection",
+            "cautious",
+        ],
+    )
+    events = warehouse.table("dds", "event_v")
+    assert warehouse.rows(f"select count(), uniqExact(event_id) from {events}") == [(sent, sent)]
+
+
+def test_a_generated_day_passes_its_check_over_sasl_and_tls_and_no_secret_leaks(kafka, settings, tmp_path):
+    secure = settings.replace(
+        password="cl1ckhouse-Secret-in-no-log",
+        kafka_bootstrap_servers=kafka.secure_address,
+        kafka_security_protocol="SASL_SSL",
+        kafka_sasl_username=USER,
+        kafka_sasl_password=PASSWORD,
+        kafka_ssl_ca_location=str(kafka.certificate),
+    )
+    with open_warehouse(secure) as warehouse:
+        commands = (["generate", "--day", 0, "--events-per-day", 2000], ["build"], ["check"], ["status"])
+        results = [run_cli(secure, *command) for command in commands]
+        assert [result.returncode for result in results] == [0] * 4, [result.output for result in results]
+        run_dbt_or_fail(warehouse, ["docs", "generate", "--static"])
+        definitions = warehouse.rows("select create_table_query from system.tables where database = 'stg'")
+        refused = run_cli(secure.replace(kafka_sasl_password="wrong"), "generate", "--day", 1)
+    assert (refused.returncode, kafka.secure_address in refused.stderr) == (1, True)
+
+    assert list(secure.home.rglob("static_index.html"))
+    assert leaks(secure, str(definitions) + "".join(result.output for result in results)) == []
+
+
+def test_credentials_go_into_the_tables_when_the_server_has_none(kafka, settings):
+    """As on ClickHouse Cloud. The engine is stripped of its broker's macro, as a user's server would be."""
+    secure = settings.replace(
+        kafka_bootstrap_servers=kafka.sasl_address,
+        kafka_security_protocol="SASL_PLAINTEXT",
+        kafka_sasl_username=USER,
+        kafka_sasl_password=PASSWORD,
+    )
+    bare = (
+        "from clickstream.engine import config, server; from clickstream.settings import Settings\n"
+        "whole = config._server; config._server = lambda *given: whole(*given) | {'macros': {}, 'kafka': {}}\n"
+        "server.serve(Settings(), on_demand=False)"
+    )
+    with running([sys.executable, "-c", bare], lambda: running_engine(settings), env=settings.environment()):
+        server = Warehouse(secure.replace(host="127.0.0.1"))
+        result = run_cli(
+            server.settings, "build", "--select", "tag:landing", "--debug", "--log-level-file", "debug"
+        )
+        assert result.returncode == 0, result.output
+        deliver(server, "hits", hits(range(10)), via="kafka", load_id="")
+        definition = str(server.rows("show create table stg.hits_kafka"))
+    assert "kafka_sasl_password = '*****'" in result.output
+    assert leaks(secure, result.output + definition) == []
+
+
+def test_the_broker_dies_and_returns_mid_send(kafka, warehouse):
+    with open_sender(warehouse, "kafka") as sender, ThreadPoolExecutor() as pool:
+        for chunk in range(20):
+            sender.send("hits", hits(range(chunk * 2000, (chunk + 1) * 2000)), load_id="")
+            if chunk == 10:
+                kafka.kill()
+                restart = pool.submit(kafka.start)
+        restart.result()
+    assert distinct(warehouse) == 40_000  # Already when the sender returns.
+    assert_each_counts_once(warehouse, 40_000)
+
+
+def test_the_engine_is_killed_mid_stream(kafka, settings):
+    with up(settings) as process, open_warehouse(settings) as warehouse, ThreadPoolExecutor() as pool:
+        deliver(warehouse, "hits", hits([0]), via="kafka", load_id="")
+        stream = pool.submit(
+            lambda: [kcat(kafka, settings, hits(range(n, n + 2000))) for n in range(1, 60_001, 2000)]
+        )
+        seen = eventually(lambda: distinct(warehouse) - 1)
+        process.send_signal(signal.SIGKILL)
+        stream.result()
+    assert seen < 60_000
+    with open_warehouse(settings) as warehouse:
+        assert_each_counts_once(warehouse, 60_001)
+
+
+def test_raw_inserts_fail_for_a_while(kafka, warehouse):
+    deliver(warehouse, "hits", hits([0]), via="kafka", load_id="")
+    with failing_inserts(warehouse, "hits_raw"):
+        kcat(kafka, warehouse.settings, hits(range(1, 500)))
+        eventually(lambda: any("planted" in (consumer.error or "") for consumer in consumers(warehouse)))
+        assert unread(warehouse)["hits"] == 499
+        assert "planted" in run_cli(warehouse.settings, "status").stdout
+    assert_each_counts_once(warehouse, 500)
+    assert unread(warehouse)["hits"] == 0
+
+
+def test_a_topic_is_deleted_and_recreated(kafka, warehouse):
+    name = warehouse.settings.topic_name("hits")
+    deliver(warehouse, "hits", hits(range(100)), via="kafka", load_id="")
+    with kafka.admin() as admin:
+        admin.delete_topics([name])
+        eventually(lambda: name not in admin.list_topics())
+        # More than before each time, so that the consumer's old offset exists in the new topic too.
+        deliver(warehouse, "hits", hits(range(100, 1000)), via="kafka", load_id="")
+        assert distinct(warehouse) == 1000
+
+        admin.delete_topics([name])
+        eventually(lambda: name not in admin.list_topics())
+        admin.create_topics({name: {"num_partitions": 1}}, wait_for_metadata=True)
+    kcat(kafka, warehouse.settings, hits(range(1000, 3000)))
+    assert prepare_build(warehouse) == [
+        f"The topic {name} was recreated, so it is being read from its start."
+    ]
+    assert_each_counts_once(warehouse, 3000)
+    assert prepare_build(warehouse) == []
+
+
+def test_two_warehouses_each_get_every_message_of_a_foreign_client(kafka, warehouse):
+    laptop = Warehouse(warehouse.settings.replace(prefix="laptop_"), warehouse.engine)
+    deliver(warehouse, "hits", hits([0]), via="kafka", load_id="")
+    laptop.ensure_staging()
+    kcat(kafka, warehouse.settings, [*hits(range(1, 50)), "not JSON", *hits(range(50, 100))])
+    eventually(lambda: count(warehouse, "hits_raw") == count(laptop, "hits_raw") == 101)
+
+    # An empty warehouse that would generate into these topics is stopped by what they hold.
+    refused = run_cli(warehouse.settings.replace(prefix="empty_"), "generate", "--day", 0)
+    assert refused.returncode == 1
+    assert f"The topic {warehouse.settings.topic_name('hits')} holds real data" in refused.stderr
+
+
+def test_generate_names_a_broker_that_is_down(tmp_path):
+    address = f"127.0.0.1:{free_port()}"
+    result = run_cli(scratch_settings(tmp_path, kafka_bootstrap_servers=address), "generate", "--day", 0)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert f"Kafka broker at {address}" in result.stderr
