@@ -7,6 +7,9 @@ from clickstream.errors import ClickstreamError, one_line, printable
 from clickstream.files.loads import undo_interrupted
 from clickstream.warehouse import Warehouse
 
+#: For a build that follows a change of data: unit tests judge only the SQL.
+WITHOUT_UNIT_TESTS = ("--exclude-resource-type", "unit_test")
+
 
 def prepare_build(warehouse: Warehouse) -> list[str]:
     """Mend what dbt cannot see, and return a line on each thing done."""

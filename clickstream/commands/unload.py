@@ -12,7 +12,7 @@ def unload(
     yes: Annotated[bool, typer.Option("--yes", help="Don't ask.")] = False,
 ) -> None:
     """Undo loads in every layer: remove their rows from STG, then build."""
-    from clickstream.building import build
+    from clickstream.building import WITHOUT_UNIT_TESTS, build
     from clickstream.files import loads
     from clickstream.warehouse import open_warehouse
 
@@ -30,7 +30,7 @@ def unload(
         loads.record(warehouse, chosen, loads.UNLOADED)
         loads.sweep(warehouse)
         print("Removed from STG. Building the layers without them...", flush=True)
-        if build(warehouse, quiet=True):
+        if build(warehouse, WITHOUT_UNIT_TESTS, quiet=True):
             raise ClickstreamError(
                 "The rows have left STG, but the build failed, so marts may still count them. "
                 "The next green build finishes the unload."

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from clickstream.building import build
+from clickstream.building import WITHOUT_UNIT_TESTS, build
 from clickstream.erasure import register, traces
 from clickstream.erasure.person import Person
 from clickstream.erasure.traces import Trace
@@ -23,7 +23,7 @@ def erase_person(warehouse: Warehouse, person: Person, found: list[Trace]) -> Re
     """Remove the person, whose traces are `found`. If this is interrupted, running it again finishes it."""
     before = _erased_messages(warehouse)
     with warehouse.writing():
-        # These go first. Once STG is purged, nothing says any more which cookies and orders were the person's.
+        # These go first: once STG is purged, nothing says which cookies and orders were the person's.
         for trace in found:
             if trace.database in traces.DERIVED:
                 traces.delete(warehouse, trace)
@@ -33,7 +33,7 @@ def erase_person(warehouse: Warehouse, person: Person, found: list[Trace]) -> Re
                 f"truncate table {warehouse.table('audit', table)} {warehouse.on_cluster}"
             )
         register.remember(warehouse, person)
-        status = build(warehouse, quiet=True)
+        status = build(warehouse, WITHOUT_UNIT_TESTS, quiet=True)
         left = traces.search(warehouse, person)
     return Report(dict(_erased_messages(warehouse) - before), left, status == 0)
 

@@ -28,7 +28,9 @@ _SIGHTINGS = """
         from devices inner join purchases on devices.click_id = purchases.click_id
         where purchases.click_id != ''
     ),
-    buyers as (select distinct order_ids[1] as order_id, user_id from {subjects} where table_name = 'orders_raw')
+    buyers as (
+        select distinct order_ids[1] as order_id, user_id from {subjects} where table_name = 'orders_raw'
+    )
 
     select distinct cookie, user_id, '' as order_id from devices where cookie != '' and user_id != ''
     union all
@@ -86,7 +88,8 @@ def find_person(warehouse: Warehouse, user_ids: list[str], client_ids: list[str]
         warehouse,
         f"""
         select distinct order_ids[1], user_id from {subjects}
-        where table_name = 'orders_raw' and notEmpty(order_ids) and hasAny(arrayConcat(ids, mentions), %(ids)s)
+        where table_name = 'orders_raw' and notEmpty(order_ids)
+            and hasAny(arrayConcat(ids, mentions), %(ids)s)
         """,
         {"ids": Person(person.users).tagged()},
     )
@@ -97,7 +100,9 @@ def find_person(warehouse: Warehouse, user_ids: list[str], client_ids: list[str]
     return person
 
 
-def private_rows(warehouse: Warehouse, sql: str, parameters: dict[str, Any]) -> list[tuple[Any, ...]]:
+def private_rows(
+    warehouse: Warehouse, sql: str, parameters: dict[str, Any] | None = None
+) -> list[tuple[Any, ...]]:
     """Run a query that holds personal ids. They travel in its body, as `%(name)s`, never in a URL."""
     return [tuple(row) for row in warehouse.client.query(sql, parameters, settings=UNLOGGED).result_rows]
 

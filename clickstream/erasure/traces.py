@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from clickstream.engine.sql import identifier, literal
-from clickstream.erasure.person import UNLOGGED, UUID, Person
+from clickstream.erasure.person import UNLOGGED, UUID, Person, private_rows
 from clickstream.warehouse import DATABASES, Warehouse
 
 #: A build makes STG's rows anew from these, but not under a red gate, and never a snapshot's.
@@ -60,7 +60,7 @@ def search(warehouse: Warehouse, person: Person) -> list[Trace]:
         if tests:
             condition = " or ".join(tests)
             sql = f"select count() from {warehouse.table(database, table)} where {condition}"
-            if rows := warehouse.client.query(sql, settings=UNLOGGED).first_row[0]:
+            if rows := private_rows(warehouse, sql)[0][0]:
                 traces.append(Trace(database, table, rows, condition))
     return traces
 
@@ -69,7 +69,7 @@ def delete(warehouse: Warehouse, trace: Trace) -> None:
     """ClickHouse keeps the text of a mutation, so it names the rows by their hashes and not by the ids."""
     table = warehouse.table(trace.database, trace.table)
     sql = f"select distinct _partition_id, {_ROW} from {table} where {trace.condition}"
-    found = warehouse.client.query(sql, settings=UNLOGGED).result_rows
+    found = private_rows(warehouse, sql)
     columns = ", ".join(identifier(name) for name, _ in _tables(warehouse)[trace.database, trace.table])
     for start in range(0, len(found), _ROWS_A_STATEMENT):
         partitions, hashes = zip(*found[start : start + _ROWS_A_STATEMENT], strict=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -43,12 +44,13 @@ def load_files(
     via: Via = Via.direct,
     mix: bool = False,
 ) -> list[Outcome]:
-    scratch = warehouse.settings.home / "tmp"
-    scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with ExitStack() as stack:
+    scratch = warehouse.settings.home / f"{warehouse.settings.prefix}loading"
+    with warehouse.writing(), ExitStack() as stack:
+        # A killed load may have left its copy of standard input here.
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir(mode=0o700)
         sources, passed_over = find_sources(paths, stack, scratch)
         spool = Spool(stack.enter_context(tempfile.TemporaryFile(dir=scratch)))
-        stack.enter_context(warehouse.writing())
         refuse_mixing(warehouse, invented=False, mix=mix, via=via)
         outcomes = list(_prepare(warehouse, sources, options, via, spool, scratch))
         if not any(source.size for source in sources):

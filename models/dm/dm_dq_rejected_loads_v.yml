@@ -1,8 +1,10 @@
 models:
   - name: dm_dq_rejected_loads_v
     description: >
-      One row for each loaded file of which ODS rejected nine tenths or more: most likely the wrong topic, column or
-      status word. Every build warns while there is one.
+      The files of which ODS rejected nine tenths or more, most likely for a wrong topic or column. Every build warns
+      while there is one. Grain: one row for each `load_id`.
+    config:
+      meta: {owner: data_engineering}
     columns:
       - name: load_id
         description: The id that `clickstream unload` takes.

@@ -2,6 +2,7 @@
 
 import pytest
 
+from clickstream.building import WITHOUT_UNIT_TESTS
 from clickstream.dbt import run_dbt_or_fail
 from clickstream.erasure import traces
 from clickstream.erasure.person import Person, find_person
@@ -138,7 +139,7 @@ def test_plain_dbt_purges_her_replays(shop):
     assert traces.search(shop, Person({EMAIL})) != []
     # An event of a new click, whose device has yet to arrive, is nobody's so far.
     send(shop, [message for message in visit(4, PHONE) if message[0] != "device_events"])
-    run_dbt_or_fail(shop, ["build"])
+    run_dbt_or_fail(shop, ["build", *WITHOUT_UNIT_TESTS])
     assert holding(shop, HERS) == set()
     assert rows_of_others(shop) == others
     assert one(

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from clickstream.building import build
+from clickstream.building import WITHOUT_UNIT_TESTS, build
 from clickstream.files.importer import load_files
 from clickstream.files.options import Options
 
@@ -19,7 +19,7 @@ def load(warehouse, name, content, **options):
 
 
 def build_green(warehouse):
-    assert build(warehouse, quiet=True) == 0
+    assert build(warehouse, WITHOUT_UNIT_TESTS, quiet=True) == 0
 
 
 def contents(warehouse, *databases):
