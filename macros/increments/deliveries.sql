@@ -1,5 +1,16 @@
 {# The columns of an ODS table and of its log of deliveries, from those of the model's SELECT. #}
 
+{# A delivery in which a required column is NULL has an `error`, and stays out of the table. #}
+{% macro parsed_columns(sql) %}
+    {% set required = [model.config.unique_key, model.config.partition_by] + model.config.meta.get('required', []) %}
+    {% set columns = [] %}
+    {% for name, type in describe(narrow(sql, 'false')) %}
+        {% do columns.append('`' ~ name ~ '` ' ~ (modules.re.sub('^Nullable[(](.*)[)]$', '\\1', type) if name in required else type)) %}
+    {% endfor %}
+    {{ return(columns | join(', ')) }}
+{% endmacro %}
+
+
 {#
   `precedence` decides between the deliveries of one key: the version, then a cancellation, then the later
   delivery by received_at, ingest_ts and place. ReplacingMergeTree takes one number, so they are packed

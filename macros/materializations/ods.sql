@@ -7,7 +7,7 @@
   Both only append, and both collapse a batch that is absorbed twice.
 
   Config: `unique_key`, `partition_by`, and in `meta` the `raw` table and the SQL for a delivery's
-  `version`, whether it `cancels`, and its event `time`.
+  `version`, whether it `cancels`, and its event `time`; and the further columns that are `required`.
 #}
 {% materialization ods, adapter='clickhouse' %}
     {% do begin_node() %}
@@ -15,7 +15,7 @@
     {% set log = this.replace_path(identifier=this.identifier ~ '_deliveries') %}
     {% set log_name = log.schema ~ '.' ~ log.identifier %}
     {% set own, beside = survey(none, [log_name]) %}
-    {% set logic = fingerprint(sql ~ delivery_columns(), {}) %}
+    {% set logic = fingerprint(sql ~ accepted_columns() ~ delivery_columns(), {}) %}
     {% set progress = new_progress(this) %}
     {% do sync_replica(source('stg', raw)) %}
 
@@ -49,10 +49,10 @@
     {# ClickHouse takes long to analyse the parsing, so its columns are worked out once for each generation. #}
     {% set parsed = none if tag else recall_definition(progress.generation) %}
     {% if not parsed %}
-        {% set parsed = describe(narrow(sql, 'false')) | map('join', '` ') | join(', `') %}
+        {% set parsed = parsed_columns(sql) %}
         {% do record_definition(progress, parsed) %}
     {% endif %}
-    {% do run('create table ' ~ pipe ~ ' (`' ~ parsed ~ ') engine = Null comment ' ~ tag_comment()) %}
+    {% do run('create table ' ~ pipe ~ ' (' ~ parsed ~ ') engine = Null comment ' ~ tag_comment()) %}
 
     {% set accepted = 'select ' ~ accepted_columns() ~ ' from ' ~ pipe ~ " where error = ''" %}
     {% set delivered = 'select ' ~ delivery_columns() ~ ' from ' ~ pipe %}

@@ -18,11 +18,11 @@
         {%- set text = 'message.' ~ name %}
         {{ as_type("if(" ~ text ~ " = '', '" ~ defaults[name] ~ "', " ~ text ~ ")" if name in defaults else text, kind) }} as {{ name }},
         {%- endfor %}
-        if(
-            ({{ as_time('message.received_at') }} as sent_received_at) between '2000-01-01' and '2100-01-01',
-            assumeNotNull(sent_received_at),
-            ingest_ts
-        ) as received_at,
+        {#- Each mention of a value is analysed anew, so arrayMap names this long one once. #}
+        arrayMap(
+            sent -> if(sent between '2000-01-01' and '2100-01-01', assumeNotNull(sent), ingest_ts),
+            [{{ as_time('message.received_at') }}]
+        )[1] as received_at,
         arrayConcat(
             {%- for name, kind in fields.items() if kind not in ['text', 'label', 'id', 'order_id', 'word', 'text[]', 'id[]'] %}
             if({{ is_unusable('message.' ~ name, name, kind) }}, ['{{ name }}'], []),
@@ -59,14 +59,6 @@
     {#- The raw table is a source, and also a model: the model creates it. #}
     {%- do ref('stg_' ~ raw_table) %}
 {% endmacro %}
-
-
-{# All columns, with these no longer Nullable. A row in which one is NULL has an `error`, and stays out of the table. #}
-{% macro required() -%}
-    * except (is_json_object) replace (
-        {%- for name in varargs %}assumeNotNull({{ name }}) as {{ name }}{{ ', ' if not loop.last }}{% endfor -%}
-    )
-{%- endmacro %}
 
 
 {# Every string is matched so that digits inside it are passed over. Byte 1 marks the numbers, and cannot be in valid JSON. #}

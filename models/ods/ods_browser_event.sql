@@ -2,7 +2,12 @@
     materialized='ods',
     unique_key='event_id',
     partition_by='event_date',
-    meta={'raw': 'browser_raw', 'version': 'version', 'time': 'event_timestamp'},
+    meta={
+        'raw': 'browser_raw',
+        'version': 'version',
+        'time': 'event_timestamp',
+        'required': ['event_timestamp', 'version'],
+    },
 ) }}
 
 with messages as (
@@ -22,7 +27,7 @@ with messages as (
 )
 
 select
-    {{ required('event_id', 'event_timestamp', 'version') }},
+    * except (is_json_object),
     toDate(event_timestamp, {{ zone() }}) as event_date,
     kafka_topic != '' as via_kafka,
     multiIf(

@@ -13,7 +13,7 @@ with messages as (
 )
 
 select
-    {{ required('click_id') }},
+    * except (is_json_object),
     toDate(received_at, {{ zone() }}) as received_date,
     multiIf(not is_json_object, 'bad_json', click_id is null, 'bad_key', '') as error
 from messages

@@ -2,7 +2,13 @@
     materialized='ods',
     unique_key='WatchID',
     partition_by='EventDate',
-    meta={'raw': 'hits_raw', 'version': 'HitVersion', 'cancels': 'Sign = -1', 'time': 'UTCEventTime'},
+    meta={
+        'raw': 'hits_raw',
+        'version': 'HitVersion',
+        'cancels': 'Sign = -1',
+        'time': 'UTCEventTime',
+        'required': ['ClientID', 'UTCEventTime', 'HitVersion', 'Sign'],
+    },
 ) }}
 
 with messages as (
@@ -59,7 +65,7 @@ with messages as (
 
 -- A message's own EventDate is in the counter's zone, which need not be ours. It is not read.
 select
-    {{ required('WatchID', 'ClientID', 'UTCEventTime', 'HitVersion', 'Sign') }},
+    * except (is_json_object),
     toDate(UTCEventTime, {{ zone() }}) as EventDate,
     multiIf(
         not is_json_object, 'bad_json',

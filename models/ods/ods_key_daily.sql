@@ -28,7 +28,7 @@
             min(received_at) as first_received_at,
             greatest(dateDiff('second', winner.8, first_received_at), 0) as lag_seconds,
             min(key_time) != max(key_time) as has_moved,
-            uniqExact(key_version, content_hash) > uniqExact(key_version) as has_rival_contents
+            uniqExact(key_version, cancels, content_hash) > uniqExact(key_version, cancels) as has_rival_contents
         from {{ deliveries_of(table) }} as log final
         prewhere key in (select key from {{ deliveries_of(table) }} where {{ changed('day') }}) and error = ''
         group by key

@@ -6,6 +6,7 @@
         'raw': 'orders_raw',
         'version': 'toUnixTimestamp64Micro(coalesce(updated_at, received_at))',
         'time': 'created_at',
+        'required': ['created_at', 'status', 'total'],
     },
 ) }}
 
@@ -27,7 +28,7 @@ with messages as (
 )
 
 select
-    {{ required('order_id', 'created_at', 'status', 'total') }},
+    * except (is_json_object),
     toDate(created_at, {{ zone() }}) as order_date,
     multiIf(
         not is_json_object, 'bad_json',
