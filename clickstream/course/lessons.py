@@ -8,6 +8,7 @@ import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -92,10 +93,15 @@ def _move_into(folder: Path) -> None:
 
 
 def _run_shell(bash: str, warehouse: Warehouse, number: int) -> int:
+    # The instance that `clickstream ui` serves, so that it shows the runs of plain `dagster` too.
+    dagster = warehouse.settings.home / "dagster"
+    dagster.mkdir()
+    (dagster / "dagster.yaml").write_bytes((files("clickstream_dagster") / "dagster.yaml").read_bytes())
     environment = {
         **os.environ,
         **dbt_environment(warehouse.settings),
         _MARKER: str(number),
+        "DAGSTER_HOME": str(dagster),
         "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]),
         "PS1": f"(lesson {number}) $ ",
         "HISTFILE": str(warehouse.settings.home / "history"),
