@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 # The tests that need more than Python, or much time, carry a marker and have a target of their own.
 UNMARKED := $(shell sed -n '/^markers = \[/,/^\]/s/^ *"\([a-z_]*\):.*/and not \1/p' pyproject.toml)
 
-.PHONY: install demo test test-dagster test-large test-kafka test-cluster test-wheel test-compose test-course test-dashboard lint lint-deploy format lock
+.PHONY: install demo test test-resilience test-dagster test-large test-kafka test-cluster test-wheel test-compose test-course test-dashboard lint lint-deploy format lock
 
 install: $(INSTALLED)
 
@@ -23,6 +23,9 @@ test: install
 # Needs `chromium` on the PATH.
 test-dagster: install
 	$(BIN)/pytest -m dagster
+
+test-resilience: install
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m resilience
 
 # Needs 5 GB of disk.
 test-large: install

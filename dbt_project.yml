@@ -21,6 +21,8 @@ flags:
   log_level_file: info
   # The materializations ask the server for what they need, so listing every database first is wasted.
   populate_cache: false
+  # With --select, run a test of several models only if all of them are being built or lie upstream.
+  indirect_selection: buildable
 
 # Vars and their defaults are in macros/settings.sql, because each can come from the environment too.
 

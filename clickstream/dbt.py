@@ -13,6 +13,7 @@ from clickstream.settings import Settings
 
 if TYPE_CHECKING:
     from dbt.cli.main import dbtRunnerResult
+    from dbt.contracts.graph.manifest import Manifest
 
     from clickstream.warehouse import Warehouse
 
@@ -74,8 +75,13 @@ def _masked_secrets(settings: Settings) -> dict[str, str]:
     return {"KAFKA_SASL_PASSWORD_SQL": kafka, "DBT_ENV_SECRET_KAFKA": kafka} if kafka else {}
 
 
-def run_dbt(warehouse: "Warehouse", arguments: Sequence[str], quiet: bool = False) -> "dbtRunnerResult":
-    """Run a dbt command. With `quiet` it prints nothing; its log is in the home either way."""
+def run_dbt(
+    warehouse: "Warehouse", arguments: Sequence[str], quiet: bool = False, manifest: "Manifest | None" = None
+) -> "dbtRunnerResult":
+    """Run a dbt command. With `quiet` it prints nothing; its log is in the home either way.
+
+    A `manifest`, the result of `parse` under the same settings, spares dbt reading the project again.
+    """
     from dbt.adapters.clickhouse import dbclient
     from dbt.cli.main import dbtRunner
 
@@ -84,7 +90,7 @@ def run_dbt(warehouse: "Warehouse", arguments: Sequence[str], quiet: bool = Fals
     project = str(project_dir())
     arguments = [*arguments, "--project-dir", project, "--profiles-dir", project]
     with dbt_variables(warehouse.settings):
-        return dbtRunner().invoke([*arguments, "--log-level", "none"] if quiet else arguments)
+        return dbtRunner(manifest).invoke([*arguments, "--log-level", "none"] if quiet else arguments)
 
 
 def run_dbt_or_fail(warehouse: "Warehouse", arguments: Sequence[str]) -> "dbtRunnerResult":

@@ -12,7 +12,7 @@ with batches as (
     {% endfor %}
 
     select splitByChar('.', reader)[2], unit, 0, stamp, 0
-    from {{ source('meta', 'ledger') }} final
+    from {{ meta_table('ledger') }} final
     where input = 'stg' and done and generation in (
         select extract(comment, 'generation=(\\w+)') from system.tables
         where database = '{{ ref('ods_hit').schema }}' and name in {{ in_list(ods_tables()) }}
