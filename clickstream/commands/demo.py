@@ -21,7 +21,7 @@ def demo(
     mix: Mix = False,
 ) -> None:
     """Play three model days through Kafka, build the warehouse and check it."""
-    from clickstream.building import build
+    from clickstream.building import WITHOUT_UNIT_TESTS, build
     from clickstream.summary import print_daily_chart, print_summary
     from clickstream.warehouse import open_warehouse
     from clickstream.world.check import check_world
@@ -37,7 +37,7 @@ def demo(
             announce(day)
 
         print("\n2/3 dbt builds and tests every layer.", flush=True)
-        if status := build(warehouse, quiet=True):
+        if status := build(warehouse, WITHOUT_UNIT_TESTS, quiet=True):
             raise typer.Exit(status)
         print_summary(warehouse)
         print_daily_chart(warehouse)

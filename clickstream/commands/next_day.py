@@ -20,7 +20,7 @@ def next_day(
     mix: Mix = False,
 ) -> None:
     """Play the first missing model day and build."""
-    from clickstream.building import build
+    from clickstream.building import WITHOUT_UNIT_TESTS, build
     from clickstream.summary import print_daily_chart, print_summary
     from clickstream.warehouse import open_warehouse
     from clickstream.world.options import WorldOptions, parse_faults
@@ -30,7 +30,7 @@ def next_day(
     with open_warehouse() as warehouse:
         announce(*play_days(warehouse, None, options, via, mix))
         print("Building.", flush=True)
-        status = build(warehouse, quiet=True)
+        status = build(warehouse, WITHOUT_UNIT_TESTS, quiet=True)
         if status != 2:  # 2: dbt never got as far as the models.
             print_summary(warehouse)
             print_daily_chart(warehouse)

@@ -15,7 +15,7 @@ def ui(
     from clickstream_dagster.serve import serve
 
     def announce(log: Path) -> None:
-        print(f"Dagster  http://{host}:{port}")
+        print(f"Dagster  http://{host}:{port}/asset-groups")
         print(f"Log      {log}")
         print("Ready. Ctrl-C stops it.", flush=True)
 

@@ -33,7 +33,7 @@ def print_manifest(warehouse: Warehouse, console: Console) -> None:
     if (profile := manifest.profile) is None:
         return
     lines = {
-        "World": f"seed {profile.seed}, about {profile.events_per_day:,} events a day, source {profile.source}",
+        "World": f"seed {profile.seed}, {profile.events_per_day:,} events a day, source {profile.source}",
         "Faults": describe_faults(profile.faults) or "none",
     }
     if finished := manifest.finished:

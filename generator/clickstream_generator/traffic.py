@@ -52,7 +52,7 @@ class Traffic:
         metrica_share = {"tracker": 0, "both": 0.5, "metrica": 1}[profile.source]
         self.on_metrica = chance.happens("tracker", self.visits.cookie, metrica_share)
         self.lacks_geo = chance.happens("missing geo", self.visits.key, profile.faults.missing_geo)
-        self.lost_click = chance.happens("lost", self.visits.key, incidents.lost_clicks) & ~self.on_metrica
+        self.lost_click = self._lost_clicks(incidents.lost_clicks)
 
     def _today(self, moments: Ints) -> Mask:
         return (self._start <= moments) & (moments < self._end)
@@ -84,6 +84,20 @@ class Traffic:
         held = self._offline(keys)[actions.visit] & chance.happens("held", actions.key, _HELD_BACK)
         delay = np.where(held & ~actions.opens_visit, self._time_offline(keys)[actions.visit], 0)
         return actions.time + delay + chance.amount("network", actions.key, _NETWORK)
+
+    def _lost_clicks(self, share: float) -> Mask:
+        """Random tracker visits that hold `share` of the day's tracker events.
+
+        A coin for each visit would let one long visit make five times that share of a small day.
+        """
+        if not share:
+            return np.zeros(len(self.visits), bool)
+        sending = self.actions.visit[self._deliveries(conflict_share=0).action]
+        events = np.bincount(sending, minlength=len(self.visits)) * ~self.on_metrica
+        order = np.argsort(self.chance.bits("lost", self.visits.key))
+        lost = np.empty(len(events), bool)
+        lost[order] = np.cumsum(events[order]) - events[order] / 2 < share * events.sum()
+        return lost & (events > 0)
 
     def _deliveries(self, conflict_share: float) -> Deliveries:
         chance, actions = self.chance, self.actions

@@ -4,13 +4,18 @@ import dagster as dg
 
 from clickstream.settings import Settings
 from clickstream_dagster import jobs, models, schedules, stream, world
-from clickstream_dagster.project import load_manifest
+from clickstream_dagster.project import load_manifest, outside_sources
 
 
 def definitions_for(settings: Settings) -> dg.Definitions:
     manifest, topics = load_manifest(settings), settings.topic_names()
     return dg.Definitions(
-        assets=[world.world, stream.topic_assets(topics), models.model_assets(manifest, settings.prefix)],
+        assets=[
+            world.world,
+            stream.topic_assets(topics),
+            models.model_assets(manifest, settings.prefix),
+            *outside_sources(manifest, settings.prefix),
+        ],
         asset_checks=[stream.freshness_checks(topics), *world.manifest_checks],
         jobs=[jobs.daily_increment, jobs.next_day_job(manifest), jobs.full_refresh],
         schedules=[schedules.schedule(job, settings) for job in schedules.CRONS],

@@ -7,7 +7,7 @@ import dagster as dg
 
 from clickstream.settings import Settings
 from clickstream.warehouse import open_warehouse
-from clickstream.world.check import check_world
+from clickstream.world.check import Verdict, check_world
 from clickstream.world.manifest import read_manifest
 from clickstream_dagster import models, stream
 from clickstream_dagster.failures import RETRY, final
@@ -29,14 +29,14 @@ _SEAM_DAYS = 2
 daily_increment = dg.define_asset_job(
     "daily_increment",
     selection=_WAREHOUSE - _MANIFEST_CHECKS,
-    description="Absorbs whatever has arrived in STG. It plays no model day, so it is the job for a real stream.",
+    description="Absorbs whatever has arrived. It plays no model day: this is the job for a real stream.",
 )
 
 full_refresh = dg.define_asset_job(
     "full_refresh",
     selection=_WAREHOUSE,
     config=dg.RunConfig(ops={"dbt_build": models.BuildConfig(full_refresh=True)}),
-    description="Rebuilds every layer from STG, which it leaves as it is, and runs every test over all history.",
+    description="Rebuilds every layer from STG, which it leaves as it is, and tests all of history.",
 )
 
 
@@ -52,42 +52,42 @@ def _evaluation(check: dg.AssetCheckResult) -> dg.AssetCheckEvaluation:
     )
 
 
-@dg.op(retry_policy=RETRY)
+@dg.op(retry_policy=RETRY, out={"day": dg.Out(int)})
 def precheck(
     context: dg.OpExecutionContext, config: WorldConfig, settings: dg.ResourceParam[Settings]
-) -> int:
+) -> Iterator[Any]:
     """Finds the first missing day. Refuses another world, real data, a live stream or a damaged STG."""
     with open_warehouse(settings) as warehouse:
         (day,) = config.admit(warehouse, None, 1)
         adopt_played_days(context.instance, warehouse)
         if read_manifest(warehouse).finished:
             _, stg = check_world(warehouse, since=max(day - 1, 0), stg_only=True)
-            context.log_event(_evaluation(result(stg)))
-            if stg.problems:
-                raise final(" ".join(stg.problems))
-    return day
+            yield from _reported([stg])
+    yield dg.Output(day, "day")
 
 
-@dg.op(retry_policy=RETRY)
-def play(
-    context: dg.OpExecutionContext, config: WorldConfig, settings: dg.ResourceParam[Settings], day: int
-) -> int:
+@dg.op(retry_policy=RETRY, out={"day": dg.Out(int)})
+def play(config: WorldConfig, settings: dg.ResourceParam[Settings], day: int) -> Iterator[Any]:
     """Sends the day's messages, and returns once all are in STG."""
     with open_warehouse(settings) as warehouse:
-        context.log_event(materialization(*config.play(warehouse, range(day, day + 1))))
+        yield from map(materialization, config.play(warehouse, range(day, day + 1)))
         for topic in stream.read_topics(warehouse):
-            context.log_event(dg.AssetMaterialization(topic.asset_key, metadata=topic.metadata))
-            context.log_event(_evaluation(*topic.check_results))
-    return day
+            yield dg.AssetMaterialization(topic.key, metadata=topic.facts)
+            yield _evaluation(topic.health)
+    yield dg.Output(day, "day")
 
 
-@dg.op(retry_policy=RETRY, ins={"built": dg.In(dg.Nothing)})
-def check(context: dg.OpExecutionContext, settings: dg.ResourceParam[Settings], day: int) -> None:
+@dg.op(retry_policy=RETRY, ins={"built": dg.In(dg.Nothing)}, out={})
+def check(settings: dg.ResourceParam[Settings], day: int) -> Iterator[Any]:
     """Holds the new day, and its seam with the days before, against the manifest."""
     with open_warehouse(settings) as warehouse:
-        verdicts = check_world(warehouse, since=max(day - _SEAM_DAYS, 0))
-        for outcome in (*map(result, verdicts), *stream.judge_freshness(warehouse)):
-            context.log_event(_evaluation(outcome))
+        yield from map(_evaluation, stream.judge_freshness(warehouse))
+        yield from _reported(check_world(warehouse, since=max(day - _SEAM_DAYS, 0)))
+
+
+def _reported(verdicts: list[Verdict]) -> Iterator[dg.AssetCheckEvaluation]:
+    """The manifest's verdicts as checks. Then the step fails, if any did."""
+    yield from (_evaluation(result(verdict)) for verdict in verdicts)
     if problems := [problem for verdict in verdicts for problem in verdict.problems]:
         raise final(" ".join(problems))
 

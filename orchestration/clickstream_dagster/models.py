@@ -12,8 +12,8 @@ import dagster as dg
 from dagster_dbt import DbtCliResource, dbt_assets
 from packaging.version import Version
 
+from clickstream.building import WITHOUT_UNIT_TESTS, prepare_build
 from clickstream.dbt import dbt_variables, project_dir
-from clickstream.files.loads import undo_interrupted
 from clickstream.settings import Settings
 from clickstream.warehouse import open_warehouse
 from clickstream_dagster.failures import RETRY, final
@@ -51,13 +51,14 @@ def build(
 ) -> Iterator[Any]:
     """Run `dbt build` as the only writer, and yield an event for each node as it ends."""
     with open_warehouse(settings) as warehouse, warehouse.writing():
-        for load in undo_interrupted(warehouse):
-            context.log.warning(f"Undid the interrupted load of {load.file}. Load it again.")
+        for note in prepare_build(warehouse):
+            context.log.warning(note)
         target, translator = new_target(settings, context.run.run_id), Translator(settings.prefix)
+        project = str(project_dir())
         with dbt_variables(warehouse.settings):
-            dbt = _Dbt(project_dir(), profiles_dir=project_dir(), dbt_executable=_dbt_executable())
+            dbt = _Dbt(project_dir=project, profiles_dir=project, dbt_executable=_dbt_executable())
             invocation = dbt.cli(
-                ["build", *(["--full-refresh"] if full_refresh else [])],
+                ["build", *WITHOUT_UNIT_TESTS, *(["--full-refresh"] if full_refresh else [])],
                 context=context,
                 manifest=manifest,
                 dagster_dbt_translator=translator,

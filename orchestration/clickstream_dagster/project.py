@@ -53,6 +53,16 @@ class Translator(DagsterDbtTranslator):
         return spec.replace_attributes(group_name=spec.key.path[0])
 
 
+def outside_sources(manifest: Manifest, prefix: str) -> list[dg.AssetSpec]:
+    """Tables that models read and no model writes, placed in their layers."""
+    translator = Translator(prefix)
+    return [
+        translator.get_asset_spec(manifest, unique_id, None)
+        for unique_id, source in manifest["sources"].items()
+        if source["source_name"] != "kafka" and manifest["child_map"][unique_id]
+    ]
+
+
 def load_manifest(settings: Settings) -> Manifest:
     """Every run loads the definitions anew, so dbt parses only when a file or a setting has changed."""
     folder = settings.home / "dbt" / f"{settings.prefix}definitions"

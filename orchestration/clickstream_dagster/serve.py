@@ -1,14 +1,9 @@
 """Runs Dagster's web server and daemon on an instance in the home."""
 
-import os
-import signal
-import socket
 import subprocess
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from http.client import HTTPConnection, HTTPException
 from importlib.resources import files
 from pathlib import Path
 
@@ -16,6 +11,7 @@ import dagster as dg
 from filelock import FileLock, Timeout
 
 from clickstream.errors import ClickstreamError
+from clickstream.serving import answers, interrupt_on_termination, listen, stop
 from clickstream.warehouse import Warehouse
 from clickstream_dagster.definitions import definitions_for
 from clickstream_dagster.world import adopt_played_days
@@ -34,7 +30,7 @@ def serve(warehouse: Warehouse, host: str, port: int, ready: Callable[[Path], No
     except Timeout:
         raise ClickstreamError("`clickstream ui` is already running for this warehouse.") from None
     with lock:
-        _require_free(host, port)
+        listen(host, port).close()
         definitions_for(settings)  # A broken project fails here in one line, not later in the browser.
         _prepare_instance(home, warehouse)
         log = home / "ui.log"
@@ -62,16 +58,15 @@ def serve(warehouse: Warehouse, host: str, port: int, ready: Callable[[Path], No
                 stderr=output,
                 start_new_session=True,  # So that Ctrl-C reaches it once, from here.
             )
-        for stop in (signal.SIGTERM, signal.SIGHUP):
-            signal.signal(stop, signal.default_int_handler)
+        interrupt_on_termination()
         try:
-            while dagster.poll() is None and not _answers(host, port):
+            while dagster.poll() is None and not answers(host, port, "/server_info"):
                 time.sleep(0.2)
             if dagster.poll() is None:
                 ready(log)
             raise ClickstreamError(f"Dagster ended with status {dagster.wait()}. Its log is {log}.")
         except KeyboardInterrupt:
-            _stop(dagster)
+            stop(dagster)
 
 
 def _prepare_instance(home: Path, warehouse: Warehouse) -> None:
@@ -83,34 +78,3 @@ def _prepare_instance(home: Path, warehouse: Warehouse) -> None:
         for run in instance.get_runs(dg.RunsFilter(statuses=_UNDER_WAY)):
             instance.report_run_failed(run, "Dagster was stopped during this run.")
         adopt_played_days(instance, warehouse)
-
-
-def _require_free(host: str, port: int) -> None:
-    try:
-        socket.create_server((host, port), family=socket.getaddrinfo(host, port)[0][0]).close()
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-        raise ClickstreamError(f"Cannot listen on {host}:{port}: {cause}. Try --port or --host.") from None
-
-
-def _answers(host: str, port: int) -> bool:
-    connection = HTTPConnection(host, port, timeout=5)
-    try:
-        connection.request("GET", "/server_info")
-        return connection.getresponse().status == 200
-    except (OSError, HTTPException):
-        return False
-    finally:
-        connection.close()
-
-
-def _stop(dagster: "subprocess.Popen[bytes]") -> None:
-    """Let Dagster close in order, then end what is left of its process group, such as a run."""
-    try:
-        dagster.send_signal(signal.SIGINT)
-        dagster.wait(30)
-    except (subprocess.TimeoutExpired, KeyboardInterrupt):
-        pass
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(dagster.pid, signal.SIGKILL)
-    dagster.wait()

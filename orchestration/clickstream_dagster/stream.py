@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from datetime import timedelta
+from typing import Any, NamedTuple
 
 import dagster as dg
 
@@ -21,6 +22,12 @@ _CONSUMER, _FRESH = "consumer_healthy", "source_fresh"
 _PATIENCE_SECONDS = 10
 
 
+class TopicState(NamedTuple):
+    key: dg.AssetKey
+    facts: dict[str, Any]
+    health: dg.AssetCheckResult
+
+
 def _drain(warehouse: Warehouse) -> dict[str, int]:
     """Wait while the backlog shrinks, and return what is left. A live stream never reaches zero."""
     least, patience = float("inf"), 0.0
@@ -33,7 +40,7 @@ def _drain(warehouse: Warehouse) -> dict[str, int]:
     return waiting
 
 
-def read_topics(warehouse: Warehouse) -> Iterator[dg.MaterializeResult[None]]:
+def read_topics(warehouse: Warehouse) -> Iterator[TopicState]:
     """Let STG take what waits on the broker, and report on each topic. A sick one doesn't stop the build."""
     warehouse.ensure_staging()
     try:
@@ -52,11 +59,8 @@ def read_topics(warehouse: Warehouse) -> Iterator[dg.MaterializeResult[None]]:
         check = dg.AssetCheckResult(
             asset_key=topic_key(topic), check_name=_CONSUMER, passed=not trouble, description=trouble or state
         )
-        yield dg.MaterializeResult(
-            asset_key=topic_key(topic),
-            metadata={"topic": name, "dagster/row_count": rows, "unread": waiting.get(topic, 0)},
-            check_results=[check],
-        )
+        facts = {"topic": name, "dagster/row_count": rows, "unread": waiting.get(topic, 0)}
+        yield TopicState(topic_key(topic), facts, check)
 
 
 def judge_freshness(warehouse: Warehouse) -> Iterator[dg.AssetCheckResult]:
@@ -96,7 +100,7 @@ def topic_assets(names: dict[str, str]) -> dg.AssetsDefinition:
                 group_name="kafka",
                 kinds={"kafka"},
                 skippable=True,
-                description=f"The topic `{name}`. ClickHouse reads it all the time; a run waits for its backlog.",
+                description=f"The topic `{name}`. STG reads it all the time; a run waits for its backlog.",
             )
             for topic, name in names.items()
         ],
@@ -112,10 +116,10 @@ def topic_assets(names: dict[str, str]) -> dg.AssetsDefinition:
     ) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
         with open_warehouse(settings) as warehouse:
             for topic in read_topics(warehouse):
-                if topic.asset_key in context.selected_asset_keys:
-                    yield dg.MaterializeResult(asset_key=topic.asset_key, metadata=topic.metadata)
-                if dg.AssetCheckKey(topic.asset_key, _CONSUMER) in context.selected_asset_check_keys:
-                    yield from topic.check_results
+                if topic.key in context.selected_asset_keys:
+                    yield dg.MaterializeResult(asset_key=topic.key, metadata=topic.facts)
+                if dg.AssetCheckKey(topic.key, _CONSUMER) in context.selected_asset_check_keys:
+                    yield topic.health
 
     return topics
 

@@ -1,5 +1,6 @@
 """The model world: an asset with a partition for each day, and the manifest's checks."""
 
+import warnings
 from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Any
@@ -15,6 +16,8 @@ from clickstream.world.options import WorldOptions, parse_faults
 from clickstream.world.play import play_days, take_stage
 from clickstream_dagster.failures import RETRY, refusals_are_final
 from clickstream_generator.profile import FIRST_DATE, MAX_DAYS
+
+warnings.filterwarnings("ignore", "Parameter `backfill_policy`", dg.BetaWarning)
 
 WORLD = dg.AssetKey("world")
 
@@ -40,7 +43,7 @@ class WorldConfig(dg.Config):
         return play_days(warehouse, days, self.options(), Via.direct if self.direct else None)
 
     def admit(self, warehouse: Warehouse, first: int | None, count: int) -> range:
-        """The days to play, unless something refuses them. Neither a server nor a broker that is down does."""
+        """The days to play, unless they are refused. A server or a broker that is down is no refusal."""
         warehouse.rows("select 1")
         with refusals_are_final(), take_stage(warehouse, first, count, self.options(), Via.direct) as stage:
             return stage.days
@@ -88,7 +91,7 @@ def world(
             context.add_asset_metadata(facts(day), partition_key=key)
 
 
-# Each check sits on the last asset that it reads, so a day that is played and not yet built turns nothing red.
+# Each check sits on the last asset that it reads, so a day played but not yet built turns nothing red.
 _JUDGED = {
     "days_complete": WORLD,
     "stg_matches": WORLD,
