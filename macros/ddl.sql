@@ -5,9 +5,15 @@
 {% endmacro %}
 
 
-{# Replicas find each other by the server's default_replica_path. ClickHouse Cloud replicates plain engines itself. #}
+{# Replicas find each other by the table's UUID. A path made of its name, which many servers have as their
+   default, would not survive an EXCHANGE. ClickHouse Cloud replicates plain engines itself. #}
 {% macro table_engine(engine) %}
-    {{ return('Replicated' ~ engine if target.cluster and 'MergeTree' in engine else engine) }}
+    {% if not target.cluster or 'MergeTree' not in engine %}
+        {{ return(engine) }}
+    {% endif %}
+    {% set name, _, arguments = engine.partition('(') %}
+    {% set replica = "'/clickhouse/tables/{uuid}/{shard}', '{replica}'" %}
+    {{ return('Replicated' ~ name ~ '(' ~ replica ~ (', ' ~ arguments if arguments.strip(' )') else ')')) }}
 {% endmacro %}
 
 

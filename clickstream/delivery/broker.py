@@ -1,5 +1,6 @@
 """The broker that feeds a warehouse: its address, its topics, and what they hold."""
 
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -11,6 +12,9 @@ from kafka.errors import KafkaError, TopicAlreadyExistsError
 from clickstream.errors import ClickstreamError
 from clickstream.topics import PARTITIONS
 from clickstream.warehouse import Warehouse
+
+# Its failures reach the user as our one line, and its warnings are about its own event loop.
+logging.getLogger("kafka").setLevel(logging.CRITICAL)
 
 _CONNECT_MS = 8000
 _SAMPLE = 100

@@ -2,10 +2,10 @@
 
 import ctypes
 import os
-import site
 import struct
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from importlib.util import find_spec
 from pathlib import Path
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # The same on every architecture.
@@ -36,8 +36,7 @@ def confine_process(writable: Iterable[Path], readable: Iterable[str]) -> bool:
         return result
 
     ruleset = checked(libc.syscall(_CREATE_RULESET, struct.pack("=Q", rights), ctypes.c_size_t(8), 0))
-    python = (sys.prefix, sys.base_prefix, site.getusersitepackages(), str(Path(__file__).parents[1]))
-    grants = {Path(path): _READ_FILE | _READ_DIR for path in (*_SYSTEM, *python, *readable)}
+    grants = {Path(path): _READ_FILE | _READ_DIR for path in (*_SYSTEM, *_python_folders(), *readable)}
     grants |= dict.fromkeys(writable, rights & ~_EXECUTE)
     for path, allowed in grants.items():
         if os.access(path, os.F_OK):
@@ -49,3 +48,11 @@ def confine_process(writable: Iterable[Path], readable: Iterable[str]) -> bool:
     checked(libc.syscall(_RESTRICT_SELF, ruleset, 0))
     os.close(ruleset)
     return True
+
+
+def _python_folders() -> Iterator[str]:
+    """What the engine imports later. Not all of `sys.path`, which may hold the user's own folders."""
+    yield from (sys.prefix, sys.base_prefix, str(Path(__file__).parents[1]))
+    for package in ("chdb", "confluent_kafka", "pyarrow"):
+        if (spec := find_spec(package)) and spec.origin:
+            yield str(Path(spec.origin).resolve().parents[1])

@@ -16,7 +16,7 @@ from clickstream.settings import Settings
 CLUSTER = "clickstream"
 _DDL = re.compile(rb"(?i)\s*(create|drop|alter|rename|exchange|truncate|delete|optimize|system sync)\b")
 _ON_CLUSTER = re.compile(rb"(?i)\bon cluster\s+\S?" + CLUSTER.encode() + rb"['\"`]?")
-_REPLICATED = re.compile(rb"\bReplicated(?=\w*MergeTree)")
+_REPLICATED = re.compile(rb"\bReplicated(\w*MergeTree\()'[^']*', '[^']*',?")
 
 
 def main(zookeeper_port):
@@ -43,7 +43,7 @@ def main(zookeeper_port):
         if _REPLICATED.search(parsed):
             twin = f"CREATE TABLE default.`{uuid.uuid4()}` UUID '{uuid.uuid4()}'".encode()
             plain_query(session, twin + _ON_CLUSTER.split(parsed, maxsplit=1)[-1])
-        return plain_query(session, _REPLICATED.sub(b"", _ON_CLUSTER.sub(b"", sql)), *arguments, **options)
+        return plain_query(session, _REPLICATED.sub(rb"\1", _ON_CLUSTER.sub(b"", sql)), *arguments, **options)
 
     config._server, Session.query = replica_config, query
     config.GRANTS += ("GRANT REMOTE ON *.*",)

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from clickstream.building import WITHOUT_UNIT_TESTS
 from clickstream.engine.process import running_engine
 from clickstream.warehouse import open_warehouse
 from tests.conftest import ROOT, free_port, run_cli, scratch_settings
@@ -22,7 +23,7 @@ ZOOKEEPER = [
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    """After a life of builds, an unload, an erasure and a reset: the DDL sent, and the replicas it made."""
+    """After a build, an erasure, an unload and a reset: the DDL sent, and the replicas it made."""
     folder, port = tmp_path_factory.mktemp("cluster"), free_port()
     options = f"dataDir={folder}\nclientPort={port}\nclientPortAddress=127.0.0.1\nadmin.enableServer=false\n"
     (folder / "zoo.cfg").write_text(options + "forceSync=no\n")
@@ -39,13 +40,12 @@ def cluster(tmp_path_factory):
         running(replica, lambda: running_engine(settings), env=settings.environment(), cwd=ROOT),
         open_warehouse(settings) as warehouse,
     ):
-        succeed("demo", "--events-per-day", 500)
+        succeed("generate", "--day", 0, "--events-per-day", 500)
         succeed("load", folder / "hits.jsonl", "--mix")
-        succeed("next-day", "--mix")
+        succeed("build", *WITHOUT_UNIT_TESTS)
         succeed("erase", "--client-id", 7, "--yes")
         loads = warehouse.rows("select load_id from meta.load")
         succeed("unload", loads[0][0], "--yes")
-        succeed("build", "--full-refresh")
         succeed("reset", "--yes")
         replicas = warehouse.rows("select zookeeper_path from system.replicas")
     return (settings.home / "engine" / "statements.log").read_text().splitlines(), replicas
@@ -54,13 +54,15 @@ def cluster(tmp_path_factory):
 def test_all_ddl_goes_to_every_replica(cluster):
     ddl = [line for line in cluster[0] if re.match(r"(CREATE|DROP|RENAME|EXCHANGE) (?!TEMPORARY)", line)]
     assert len(ddl) > 100
-    assert [line for line in ddl if f" ON CLUSTER {CLUSTER}" not in line.replace("'", "")] == []
+    local = [line for line in ddl if f" ON CLUSTER {CLUSTER}" not in line]
+    # ODS fans an insert out through a Null table and two views. They hold no rows, and last for that insert.
+    assert [line for line in local if not re.match(r"[A-Z ]+ \S+__build_\w+_(pipe|to_\w+)\b", line)] == []
 
 
 def test_every_table_that_holds_rows_is_replicated(cluster):
     statements, replicas = cluster
     tables = [line for line in statements if line.startswith("CREATE TABLE") and " ENGINE = " in line]
-    engines = [re.search(r" ENGINE = (\w+)", line)[1] for line in tables]
+    engines = [re.search(r" ENGINE = `?(\w+)", line)[1] for line in tables]
     assert {"Kafka", "ReplicatedMergeTree", "ReplicatedReplacingMergeTree"} <= set(engines)
     assert [
         name for name in engines if not name.startswith("Replicated") and name not in ("Kafka", "Null")

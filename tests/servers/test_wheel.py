@@ -71,10 +71,10 @@ def test_the_newest_clickhouse_builds_the_same_marts(wheel, tmp_path):
     """The newest chDB stands in for users' servers. It cannot read Kafka, so it is fed directly."""
     installation = Installation(tmp_path, wheel)
 
-    def marts(name):
+    def marts(name, *commands):
         installation.settings = scratch_settings(tmp_path / name, kafka=False)
-        installation.clickstream("demo", "--events-per-day", 2000, "--via", "direct")
-        installation.clickstream("next-day", "--via", "direct")
+        for command in commands:
+            installation.clickstream(*command.split())
         script = (
             "from clickstream.warehouse import open_warehouse\n"
             "from tests.runtime.support import marts\n"
@@ -85,9 +85,9 @@ def test_the_newest_clickhouse_builds_the_same_marts(wheel, tmp_path):
         )
         return output.split(" ", 1)
 
-    pinned_version, pinned = marts("pinned")
+    pinned_version, pinned = marts("pinned", "generate --days 2 --events-per-day 2000", "build")
     installation.install("--no-deps", "--upgrade", "chdb-core")
-    newest_version, newest = marts("newest")
+    newest_version, newest = marts("newest", "generate --events-per-day 2000", "build", "next-day")
     assert newest_version != pinned_version
     assert newest == pinned
 
