@@ -104,9 +104,16 @@ def _tests(name: str, kind: str, person: Person) -> Iterator[str]:
                 yield f"arrayExists(item -> toString(item) in ({listed}), {column})"
             else:
                 yield f"toString({column}) in ({listed})"
-    if "String" in kind and not kind.startswith("AggregateFunction"):
-        for value in sorted(person.users | person.cookies):
-            for form, (before, after) in _UNMISTAKABLE.items():
-                if form.fullmatch(value):
-                    text = re.escape(value).replace("@", "(?:@|%40)").replace(r"\+", r"(?:\+|%2b)")
-                    yield f"match(toString({column}), {literal(f'(?i){before}{text}{after}')})"
+    if "String" in kind and not kind.startswith("AggregateFunction") and (pattern := _anywhere(person)):
+        yield f"match(toString({column}), {literal(pattern)})"
+
+
+def _anywhere(person: Person) -> str:
+    """A pattern for the person's unmistakable ids, plain or URL-encoded; empty if there are none."""
+    patterns = [
+        before + re.escape(value).replace("@", "(?:@|%40)").replace(r"\+", r"(?:\+|%2b)") + after
+        for value in sorted(person.users | person.cookies)
+        for form, (before, after) in _UNMISTAKABLE.items()
+        if form.fullmatch(value)
+    ]
+    return f"(?i){'|'.join(patterns)}" if patterns else ""

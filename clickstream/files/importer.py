@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from zoneinfo import available_timezones
 
 from clickstream.delivery import Via, open_sender
 from clickstream.errors import ClickstreamError
@@ -44,6 +45,7 @@ def load_files(
     via: Via = Via.direct,
     mix: bool = False,
 ) -> list[Outcome]:
+    _check_zone(warehouse, options.timezone)
     scratch = warehouse.settings.home / f"{warehouse.settings.prefix}loading"
     with warehouse.writing(), ExitStack() as stack:
         # A killed load may have left its copy of standard input here.
@@ -59,6 +61,13 @@ def load_files(
         if new:
             _deliver(warehouse, new, spool, via, options.timezone)
     return outcomes + [Outcome(name, skipped="not a data file by its suffix") for name in passed_over]
+
+
+def _check_zone(warehouse: Warehouse, zone: str) -> None:
+    """ODS would read times in a zone that the server lacks as UTC."""
+    sql = "select 1 from system.time_zones where time_zone = {zone:String}"
+    if zone and not (zone in available_timezones() and warehouse.rows(sql, {"zone": zone})):
+        raise ClickstreamError(f"--timezone {zone!r} is not a time zone such as Europe/Berlin.")
 
 
 def _prepare(

@@ -1,7 +1,6 @@
 """What the user says about a file, and how a file is refused."""
 
 from dataclasses import dataclass, field
-from zoneinfo import available_timezones
 
 from clickstream.errors import ClickstreamError
 from clickstream.topics import raw_table
@@ -39,8 +38,6 @@ class Options:
     def __post_init__(self) -> None:
         if self.topic is not None:
             raw_table(self.topic)
-        if self.timezone and self.timezone not in available_timezones():
-            raise ClickstreamError(f"--timezone {self.timezone!r} is not a time zone such as Europe/Berlin.")
         try:
             "".encode(self.encoding)
         except (LookupError, UnicodeError):

@@ -1,6 +1,7 @@
 """Opens a file of any supported format as a topic and a stream of messages."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -74,20 +75,18 @@ def _read_text(texts: Iterator[str], suffix: str, options: Options) -> Reading:
         return Reading(None, iter(()))
     if "\0" in start[0][:4]:
         raise Refusal(f"this is not {options.encoding.upper()} text. Name its encoding with --encoding.", 1)
-    objects = any(line.startswith("{") for line in start)
-    if suffix in TABLE_SUFFIXES:
-        is_json = start[0].startswith(('{"', "[{"))
-    else:
-        is_json = objects or suffix in JSON_SUFFIXES or start[0].startswith("[")
-    if not is_json:
-        return _read_table(Delimited(head, texts, options), options)
-    texts = itertools.chain([head], texts)
-    # A first line of garbage, such as [1, 2] or {, does not change the format of the JSON Lines below it.
-    opening, below = "".join(start[:2]).replace(" ", ""), start[1:2]
-    array = opening.startswith("[") and not (start[0].endswith("]") and below and below[0].startswith("{"))
-    if array or (start[0] == "{" and opening.startswith('{"')):
-        return _read_json(json_text.read_values(texts, array=array), options, export=True)
-    return _read_json(json_text.read_lines(texts), options, export=False)
+    # A first line of garbage, such as [INFO] or {, does not change the format of the JSON Lines below it.
+    opening = "".join(start[:2]).replace(" ", "")
+    stray_list = start[0].endswith("]") and opening.startswith(start[0].replace(" ", "") + "{")
+    array = bool(re.match(r"\[(\{|\]?$)", opening)) and not stray_list
+    indented = start[0] == "{" and opening.startswith('{"')
+    objects = suffix in JSON_SUFFIXES or any(line.startswith("{") for line in start)
+    whole = itertools.chain([head], texts)
+    if array or indented:
+        return _read_json(json_text.read_values(whole, array=array), options, export=True)
+    if opening.startswith('{"') or (objects and suffix not in TABLE_SUFFIXES):
+        return _read_json(json_text.read_lines(whole), options, export=False)
+    return _read_table(Delimited(head, texts, options), options)
 
 
 def _read_json(chunks: Iterator[Chunk], options: Options, *, export: bool) -> Reading:

@@ -14,12 +14,15 @@ from clickstream.files.options import Options, Refusal, shown
 #: What databases, pandas and spreadsheets write for "no value", in a column that is not free text.
 NOTHING = frozenset({"", "\\n", "null", "none", "nan", "nat", "<na>", "n/a", "#n/a", "#н/д", "-", "—"})
 
+#: Nothing longer is a number or a time, and the patterns below are not meant for it.
+_LONGEST = 100
 _FLAGS = {"true": "1", "false": "0", "t": "1", "f": "0", "yes": "1", "no": "0", "истина": "1", "ложь": "0"}
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r"=\"(.*)\"|'(\d+)")
 _WHOLE = re.compile(r"(-?\d+)[.,]0+")
 _GROUPED = re.compile(r"\d{1,3}([,\s])\d{3}(?:\1\d{3})*")
 _CURRENCY = r"(?:[$€£¥₽₸₴₹]|[A-Z]{3}|руб\.?|р\.?)"
+_CURRENCY_CODES = {"$": "USD", "€": "EUR", "£": "GBP", "₽": "RUB", "руб": "RUB", "р": "RUB"}
 _AMOUNT = re.compile(rf"(-?)\s*{_CURRENCY}?\s*(-?)([\d.,][\d.,'’\s]*?)\s*{_CURRENCY}?")
 _AMBIGUOUS_AMOUNT = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _AMOUNT_FORMS = {
@@ -27,7 +30,7 @@ _AMOUNT_FORMS = {
     "comma": re.compile(r"(\d*|\d{1,3}(?:\.\d{3})+)(?:,(\d+))?"),
 }
 # Not every exporter escapes an apostrophe, so one ends a string only before the next string or the bracket.
-_QUOTED = re.compile(r"'((?:\\.|[^\\])*?)'(?=\s*,\s*'|\s*\]$)", re.DOTALL)
+_QUOTED = re.compile(r"""'((?:\\.|[^\\])*?)'(?:, ?(?=['"])|\]$)""", re.DOTALL)
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "b": "\b", "f": "\f", "0": "\0", "'": "'", "\\": "\\"}
 
 
@@ -55,6 +58,7 @@ class Cleaner:
         self.options = options
         self.typed = typed
         self.zone = zone
+        self._currency: str | None = None
         fraction = r"\d+" if typed else r"(?:\d\d?|\d{4,})"
         #: Values of these forms stay as they are, which lets a whole column skip `clean`.
         self.standard = {
@@ -74,6 +78,8 @@ class Cleaner:
         value = value.strip()
         if value.lower() in NOTHING:
             return None
+        if len(value) > _LONGEST and not value.startswith("["):
+            return value
         if kind not in (Kind.ID, Kind.LIST):
             value = unicodedata.normalize("NFKC", value).replace("−", "-")
         match kind:
@@ -99,6 +105,11 @@ class Cleaner:
         match = _AMOUNT.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", value))
         if not match:
             return value
+        if sign := re.search(_CURRENCY, value):
+            currency = _CURRENCY_CODES.get(sign[0].rstrip("."), sign[0])
+            if self._currency not in (None, currency):
+                raise Refusal(f"{shown(value)} follows amounts in {self._currency}. Use one currency.")
+            self._currency = currency
         digits = re.sub(r"['’\s](?=\d{3})", "", match[3])
         mark = self.options.decimal
         if mark is None and _AMBIGUOUS_AMOUNT.fullmatch(match[3]) and not (self.typed and "." in digits):
@@ -164,8 +175,12 @@ def _integer(value: str) -> str:
 def _list(value: str) -> Any:
     """A list written by JSON, ClickHouse or Python. Text that is none of these stays text."""
     literal = unescape(value) if value.startswith("[\\'") else value
-    if literal.startswith("['") and not _QUOTED.sub("", literal).strip("[], ") and ', "' not in literal:
-        return [unescape(item) for item in _QUOTED.findall(literal)]
+    items, position = [], 1
+    while match := _QUOTED.match(literal, position):
+        items.append(unescape(match[1]))
+        position = match.end()
+    if items and position == len(literal):
+        return items
     for parse in (JSON.decode, _python_literal):
         try:
             return parse(literal)

@@ -35,7 +35,7 @@
         {% for raw, deliveries in found | groupby(0) %}
             {% do remove_deliveries(raw, deliveries) %}
         {% endfor %}
-        {% set purge.removed, purge.finished = purge.removed + found | length, not found %}
+        {% set purge.removed, purge.finished = purge.removed + found | length, not new_keys %}
     {% endfor %}
     {% if not purge.finished %}
         {% do refuse('The purge of erased people is not finished. Build again to continue it.') %}

@@ -80,9 +80,10 @@ def test_another_encoding_is_read_when_named(text, encoding):
     assert messages(text.encode(encoding), "export", timezone="UTC", encoding=encoding) == ORDERS
 
 
-def test_json_lines_are_kept_byte_for_byte_even_when_broken():
+@pytest.mark.parametrize("garbage", ["[1, 2]", "[INFO] started", '[{"a": 1}]', "{", "text"])
+def test_json_lines_are_kept_byte_for_byte_even_when_broken(garbage):
     lines = [
-        "[1, 2]",
+        garbage,
         '{"WatchID": 18446744073709551615,  "ClientID": 1.10, "UTCEventTime": 1772359200}',
         "{oops",
     ]

@@ -114,6 +114,11 @@ def test_a_counters_zone_must_agree_with_a_reporting_zone_that_nobody_chose(ware
     assert load(chosen, "log.tsv", EXPORT, timezone="Europe/Moscow").messages == 8
 
 
+def test_an_unknown_zone_is_refused(warehouse):
+    with pytest.raises(ClickstreamError, match="'Moscow' is not a time zone"):
+        load(warehouse, "hits.jsonl", HITS, timezone="Moscow")
+
+
 def test_a_file_name_stays_text(warehouse, cli):
     name = "a'); drop table x; {{ 1 }} {x:String} %s [red]\\ \x1b[2J\n.jsonl"
     write_hits(name)

@@ -44,6 +44,7 @@ REFUSED = {
         "lost digits",
     ),
     "id in a float column": (parquet(ClientID=1.7712345678901234e19), 1, "lost digits"),
+    "two currencies": (ORDERS + "2,paid,1772359200,$5,\n3,paid,1772359200,5 €,\n", 4, "one currency"),
     "missing column": ("Report\n" + ORDERS.replace("total", "sum"), 2, "needs total"),
     "missing key": ('\n{"WatchID": 1, "UTCEventTime": 1772359200}', 2, "needs ClientID"),
     "unknown headers": ("a,b\n1,2\n", 1, "--topic"),
