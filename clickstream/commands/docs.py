@@ -18,13 +18,13 @@ def docs(
     import webbrowser
     from threading import Thread
 
-    from clickstream.course.site import serve_folder, write_site
+    from clickstream.course.site import TITLE, serve_folder, write_site
     from clickstream.serving import interrupt_on_termination, listen
     from clickstream.warehouse import open_warehouse
 
     if out:
         page = out / "index.html"
-        if page.exists() and b"<title>dbt Docs</title>" not in page.read_bytes():
+        if page.exists() and TITLE not in page.read_bytes():
             raise ClickstreamError(f"{page} exists and is not a dbt site. Choose another folder.")
         with open_warehouse() as warehouse:
             print(f"Wrote {write_site(warehouse, out)}")

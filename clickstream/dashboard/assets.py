@@ -101,7 +101,7 @@ def _dashboard(definition: Definition, charts: list[Chart]) -> Asset:
         "dashboard_title": "Clickstream",
         "slug": SLUG,
         "published": True,
-        "is_managed_externally": True,  # Superset then offers a copy in place of edits that a start would undo.
+        "is_managed_externally": True,  # No edits in Superset: the next start would undo them.
         "css": _css(charts),
         "position": _layout(definition, charts),
         "metadata": {
@@ -114,7 +114,7 @@ def _dashboard(definition: Definition, charts: list[Chart]) -> Asset:
 
 
 def _css(charts: list[Chart]) -> str:
-    """A top ten reaches its row limit on purpose, so it gets no warning sign. Any other chart keeps its own."""
+    """A top ten reaches its row limit on purpose, so it loses the warning sign. Other charts keep theirs."""
     tops = [
         json.dumps(chart.title, ensure_ascii=False) for chart in charts if "limit" in chart.model_fields_set
     ]

@@ -1,4 +1,4 @@
-"""Follows a page as a reader would: pastes each `sh` block into a lesson's shell and compares the `text` below it."""
+"""Follows a page: pastes each `sh` block into a lesson's shell, and compares the `text` block below it."""
 
 import doctest
 import re
@@ -8,7 +8,9 @@ import threading
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-_BLOCK = re.compile(r"^```sh\n(?P<commands>(?:.*\n)*?)```\n(?:\n```text\n(?P<shown>(?:.*\n)*?)```\n)?", re.MULTILINE)
+_BLOCK = re.compile(
+    r"^```sh\n(?P<commands>(?:.*\n)*?)```\n(?:\n```text\n(?P<shown>(?:.*\n)*?)```\n)?", re.MULTILINE
+)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _END = "end of block:"
 _PATIENCE_SECONDS = 900
@@ -46,7 +48,8 @@ class Shell:
                 cat served.log; kill $!; wait $!
             """
         self._process.stdin.write(
-            f"failed=0; trap 'failed=$((failed + 1))' ERR\n{{ {commands}\n}} < /dev/null\necho {_END}$failed\n"
+            "failed=0; trap 'failed=$((failed + 1))' ERR\n"
+            f"{{ {commands}\n}} < /dev/null\necho {_END}$failed\n"
         )
         self._process.stdin.flush()
         output = ""

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from clickstream.course.lessons import lessons
-from tests.conftest import scratch_settings
+from tests.conftest import ROOT, scratch_settings
 from tests.course.reader import follow, lesson_shell
 
 pytestmark = pytest.mark.course
@@ -39,4 +39,11 @@ def user(tmp_path):
 def test_a_lesson_prints_what_its_text_shows(number, user, pytestconfig):
     with lesson_shell(number, **user) as shell:
         problems = follow(lessons()[number].text, shell, pytestconfig.getoption("--rewrite-lessons", False))
+    assert not problems, "\n\n".join(problems)
+
+
+def test_the_recipe_adds_a_source(user, pytestconfig):
+    with lesson_shell(11, **user) as shell:
+        page = ROOT / "docs" / "adding-a-source.md"
+        problems = follow(page, shell, pytestconfig.getoption("--rewrite-lessons", False))
     assert not problems, "\n\n".join(problems)

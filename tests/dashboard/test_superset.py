@@ -113,7 +113,8 @@ def test_the_date_filter_narrows_the_headlines(superset):
         field.fill(day)
     expect(dialog).to_contain_text("2026-03-02 ≤ col < 2026-03-03")
     dialog.get_by_role("button", name="Apply").click()
-    page.locator(".filter-apply-button").click()
+    expect(dialog).to_be_hidden()
+    page.get_by_role("button", name="Apply").first.click()
     for title, day in (("Events", "event_date"), ("Sessions", "session_date"), ("Visitors", "event_date")):
         sql, format = HEADLINES[title]
         expected = by_sql(superset.warehouse, f"{sql} where {day} = '2026-03-02'", format)

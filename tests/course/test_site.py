@@ -1,0 +1,96 @@
+"""The static docs site of a built warehouse, in Chromium."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from clickstream.course.lessons import lessons
+from clickstream.dbt import dbt_environment, run_dbt_or_fail
+from clickstream.warehouse import open_warehouse
+from tests.browsing import chromium, serving, until_ready
+from tests.conftest import ROOT, free_port, scratch_settings
+from tests.course.reader import steps
+
+pytestmark = pytest.mark.course
+
+SCREENSHOTS = ROOT / ".cache" / "screenshots"
+PASSWORD = "a-password-for-this-test"
+
+
+def check_the_front_page(page, address):
+    page.goto(address)
+    expect(page.get_by_role("heading", level=1)).to_have_text("A clickstream warehouse, hands on")
+    page.screenshot(path=SCREENSHOTS / "Course.png")
+
+
+def links_on(page):
+    return set(
+        page.locator(".app-details a[href]").evaluate_all("all => all.map(a => a.getAttribute('href'))")
+    )
+
+
+def check_every_link(page, address):
+    links = links_on(page)
+    for number, lesson in lessons().items():
+        page.goto(f"{address}#!/overview")
+        page.get_by_role("link", name=lesson.title).click()
+        expect(page.get_by_role("heading", level=1)).to_have_text(f"Lesson {number}. {lesson.title}")
+        # What a reader copies from the page is what the lesson's test ran.
+        shown = "\n".join(page.locator(".app-details pre").all_text_contents())
+        assert [step for step in steps(lesson.text.read_text()) if step.commands.strip() not in shown] == []
+        assert any("#!/model/" in link for link in links_on(page))
+        links |= links_on(page)
+    page.screenshot(path=SCREENSHOTS / "Lesson.png")
+
+    pages = {"#!/overview", *(f"#!/overview/lesson_{number}" for number in lessons())}
+    for link in sorted(links - pages):
+        name = re.fullmatch(r"#!/(model|seed|exposure)/\1\.clickstream\.(\w+)", link)[2]
+        page.goto(address + link)
+        expect(page.get_by_role("heading", level=1)).to_contain_text(re.compile(f"{name}|Dashboard"))
+
+
+def check_the_lineage_graph(page, address):
+    page.goto(f"{address}#!/overview")
+    page.locator(".launcher-btn a").click()
+    expect(page.locator("#cy canvas").first).to_be_visible()
+    page.wait_for_function("document.querySelector('#cy')._cyreg.cy.edges().length > 0")
+    downstream = page.evaluate(
+        """() => document.querySelector('#cy')._cyreg.cy
+            .getElementById('source.clickstream.kafka.hits').successors('node').map(node => node.id())"""
+    )
+    assert {"model.clickstream.dds_event_v", "exposure.clickstream.dashboard_traffic"} <= set(downstream)
+    page.screenshot(path=SCREENSHOTS / "Lineage.png")
+
+
+def undescribed(target):
+    """Held against the columns that the tables really have, not only those that the YAML lists."""
+    manifest, catalog = (
+        json.loads((target / f"{name}.json").read_text()) for name in ("manifest", "catalog")
+    )
+    built, missing = catalog["nodes"] | catalog["sources"], []
+    for id, node in (manifest["nodes"] | manifest["sources"]).items():
+        if node["resource_type"] in ("model", "seed", "snapshot", "source"):
+            described = {name for name, column in node["columns"].items() if column["description"].strip()}
+            missing += [] if node["description"].strip() else [id]
+            missing += [f"{id}.{name}" for name in {*built[id]["columns"], *node["columns"]} - described]
+    return sorted(missing)
+
+
+def test_the_site(tmp_path):
+    """One test, so that one worker builds the warehouse once."""
+    port = free_port()
+    with open_warehouse(scratch_settings(tmp_path / "home", password=PASSWORD)) as warehouse:
+        settings = warehouse.settings
+        run_dbt_or_fail(warehouse, ["build", "--exclude-resource-types", "test unit_test"])
+        with serving(settings, "docs", "--port", port) as process, chromium() as page:
+            check_the_front_page(page, re.search(r"http://\S+", until_ready(process))[0])
+            static = settings.home / "site" / "index.html"
+            check_the_front_page(page, static.as_uri())
+            check_every_link(page, static.as_uri())
+            check_the_lineage_graph(page, static.as_uri())
+            assert (page.outside, page.crashes) == ([], [])
+    assert PASSWORD not in static.read_text()
+    assert undescribed(Path(dbt_environment(settings)["DBT_TARGET_PATH"])) == []
