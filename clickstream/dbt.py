@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clickstream.errors import ClickstreamError
-from clickstream.settings import Settings
+from clickstream.settings import LOOPBACK, Settings
 
 if TYPE_CHECKING:
     from dbt.cli.main import dbtRunnerResult
@@ -61,10 +61,22 @@ def dbt_environment(settings: Settings) -> dict[str, str]:
         **dbt_vars,
         **settings.variables(),
         **_masked_secrets(settings),
+        **(_past_the_proxy() if settings.embedded else {}),
         "CLICKHOUSE_PORT": str(settings.port),
         "DBT_TARGET_PATH": str(settings.home / "dbt" / f"{settings.prefix}target"),
         "DBT_LOG_PATH": str(settings.home / "dbt" / "logs"),
         "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
+    }
+
+
+def _past_the_proxy() -> dict[str, str]:
+    """The adapter would send even a request for loopback, with its data and password, to HTTP_PROXY."""
+    from clickhouse_connect.driver.httputil import check_env_proxy
+
+    if not check_env_proxy("http", LOOPBACK, 0):
+        return {}
+    return {
+        "no_proxy": f"{os.environ.get('no_proxy') or os.environ.get('NO_PROXY', '')},{LOOPBACK}".lstrip(",")
     }
 
 

@@ -23,6 +23,11 @@ def raw_table(topic: str) -> str:
     return TABLES[topic]
 
 
+def stem(topic: str) -> str:
+    """What the names of a topic's STG objects start with."""
+    return raw_table(topic).removesuffix("_raw")
+
+
 def kafka_table(topic: str) -> str:
     """The Kafka-engine table that reads a topic."""
-    return raw_table(topic).removesuffix("_raw") + "_kafka"
+    return f"{stem(topic)}_kafka"

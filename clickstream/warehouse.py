@@ -2,17 +2,19 @@
 
 import base64
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from itertools import starmap
 from typing import IO, TYPE_CHECKING, Any, cast
 from urllib.parse import urlencode
 
 from clickstream.engine.process import Engine, use_engine
-from clickstream.engine.sql import identifier
+from clickstream.engine.sql import identifier, literal
 from clickstream.errors import ClickstreamError
 from clickstream.settings import LOOPBACK, Settings
-from clickstream.topics import kafka_table, raw_table
+from clickstream.topics import kafka_table, raw_table, stem
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
@@ -30,6 +32,7 @@ class Warehouse:
         """A clickhouse-connect client without a session, so threads may share it."""
         import clickhouse_connect
         from clickhouse_connect.driver.exceptions import ClickHouseError
+        from clickhouse_connect.driver.httputil import default_pool_manager
 
         settings = self.settings
         try:
@@ -39,6 +42,7 @@ class Warehouse:
                 interface=settings.url.partition(":")[0],
                 username=settings.user,
                 password=settings.password,
+                pool_mgr=default_pool_manager() if settings.embedded else None,  # Past any HTTP_PROXY.
                 compress=not settings.embedded,
                 autogenerate_session_id=False,
                 send_receive_timeout=24 * 3600,
@@ -80,7 +84,7 @@ class Warehouse:
 
     def consumer_group(self, topic: str) -> str:
         """As macros/kafka/engine.sql names it."""
-        return f"clickstream-{self.identity()}-{raw_table(topic).removesuffix('_raw')}"
+        return f"clickstream-{self.identity()}-{stem(topic)}"
 
     def stream(self, sql: str, format: str) -> IO[bytes]:
         """A statement's result in a ClickHouse format. Plain HTTP, as the client is slow to import."""
@@ -110,18 +114,35 @@ class Warehouse:
                 run_dbt_or_fail(self, ["run", "--select", "tag:landing"])
 
     def _staged(self) -> bool:
-        topics = self.settings.topic_names()
-        wanted = {raw_table(topic) for topic in topics}
-        if self.settings.kafka:
-            wanted |= {kafka_table(topic) for topic in topics}
-        return wanted <= self.tables("stg") and "warehouse" in self.tables("meta")
+        from clickstream.dbt import project_dir
+
+        state = {
+            file.stem.removeprefix("meta_") for file in (project_dir() / "models" / "meta").glob("*.sql")
+        }
+        sql = "select name, engine_full from system.tables where database = {stg:String}"
+        engines = dict(self.rows(sql, {"stg": self.database("stg")}))
+        streams = self.settings.kafka and (self.engine or self.settings.kafka_bootstrap_servers)
+
+        def is_staged(topic: str, name: str) -> bool:
+            reads_it = f"kafka_topic_list = {literal(name)}" in engines.get(kafka_table(topic), "")
+            return raw_table(topic) in engines and (
+                not streams or (reads_it and f"{stem(topic)}_mv" in engines)
+            )
+
+        return state <= self.tables("meta") and all(starmap(is_staged, self.settings.topic_names().items()))
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Wait until no other command of this home writes to this warehouse. Re-entrant."""
-        from filelock import FileLock
+        from filelock import FileLock, Timeout
 
-        with FileLock(self.settings.home / f"{self.settings.prefix}writer.lock", is_singleton=True):
+        lock = FileLock(self.settings.home / f"{self.settings.prefix}writer.lock", is_singleton=True)
+        try:
+            held = lock.acquire(timeout=2)
+        except Timeout:
+            print("Waiting for another command that writes to this warehouse.", file=sys.stderr)
+            held = lock.acquire()
+        with held:
             yield
 
 

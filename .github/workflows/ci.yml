@@ -20,7 +20,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [lint, test, test-kafka, test-cluster, test-wheel]
+        target:
+          - lint
+          - test
+          - test-resilience
+          - test-dagster
+          - test-kafka
+          - test-cluster
+          - test-wheel
+          - test-course
+          - test-dashboard
         python: ["3.11"]
         include:
           - {target: test, python: "3.10"}

@@ -95,7 +95,9 @@ class Database:
         (data / "metadata").mkdir(parents=True, exist_ok=True)
         shutil.rmtree(self._inbox, ignore_errors=True)
         self._inbox.mkdir()
-        self._connect = lambda: _chdb.connect(f"{data}?config-file={config}")
+        # Relative to the engine's working folder: chDB reads this like a URL, and a home may have any name.
+        address = f"{os.path.relpath(data)}?config-file={os.path.relpath(config)}"
+        self._connect = lambda: _chdb.connect(address)
         self._sessions: dict[tuple[str, bool], Session] = {}
         self._lock = threading.Lock()
         self._running, self._closed = 0, False

@@ -28,7 +28,12 @@ def serve(settings: Settings, *, on_demand: bool, ready: Callable[[Engine], None
     folder = engine_folder(settings)
     # Both stay open until the process ends: only then is the data folder free for the next engine.
     held, users = (os.open(folder / name, os.O_RDWR | os.O_CREAT) for name in ("engine.lock", "users.lock"))
+    deadline = time.monotonic() + 60
     while not try_lock(held):  # Another engine is starting, running or stopping.
+        if time.monotonic() > deadline:
+            raise ClickstreamError(
+                f"An engine holds {folder} but does not answer. Resume or end its process."
+            )
         if other := running_engine(settings):
             raise ClickstreamError(
                 f"This home's engine already runs: port {other.port}, process {other.pid}."

@@ -112,4 +112,6 @@ def test_data_survives_a_kill_and_a_restart_of_the_engine(tmp_path):
         with pytest.raises(ClickstreamError, match="switched off"):
             deliver(warehouse, "browser_events", ["{}"], via="direct", load_id="off")
     with open_warehouse(settings) as warehouse:
-        assert count(warehouse, "hits_raw", "uniqExact(raw)") == 200
+        renamed = Warehouse(warehouse.settings.replace(topics={"hits": "my_hits"}), warehouse.engine)
+        deliver(renamed, "hits", hits([200]), via="kafka", load_id="renamed")
+        assert count(warehouse, "hits_raw", "(uniqExact(raw), countIf(kafka_topic = 'my_hits'))") == (201, 1)

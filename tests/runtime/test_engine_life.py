@@ -89,6 +89,26 @@ def test_another_server_on_the_port_is_never_taken_for_ours(settings, other_serv
     assert other_server.requests == []
 
 
+def test_requests_for_the_engine_go_past_a_proxy(warehouse, cli, other_server):
+    result = cli(
+        "build",
+        "--select",
+        "meta_topic",
+        env={"http_proxy": f"http://127.0.0.1:{other_server.server_port}", "no_proxy": "", "NO_PROXY": ""},
+    )
+    assert (result.returncode, other_server.requests) == (0, [])
+    assert "topic" in warehouse.tables("meta")
+
+
+def test_a_home_can_have_any_name_and_be_moved(settings, tmp_path):
+    odd = settings.replace(home=tmp_path / "it's 100% {odd}? & <дом>")
+    with open_warehouse(odd) as warehouse:
+        warehouse.client.command("create database stg")
+        warehouse.client.command("create table stg.kept engine MergeTree order by () as select 42")
+    moved = settings.replace(home=odd.home.rename(tmp_path / "moved"))
+    assert run_cli(moved, "query", "select * from stg.kept", "--format", "CSV").output == "42\n"
+
+
 def test_another_homes_engine_is_not_ours(settings, engine):
     # The record of an engine that died, after which another home's took over the port.
     (settings.home / "engine").mkdir(parents=True)
