@@ -52,7 +52,7 @@ def print_summary(warehouse: Warehouse, console: Console | None = None) -> None:
 
     console = console or plain_console()
     layers = _Layers(warehouse)
-    topics = [row for row in layers.topics() if row[1]]
+    topics = [row for row in layers.topics() if row[1] or row[2]]
     if not topics:
         console.print("\nThe warehouse holds no data. Try `clickstream demo` or `clickstream load PATH`.")
         return
