@@ -61,6 +61,7 @@ SAVED = {
     "JSON Lines from Windows": ("\ufeff" + LINES.replace("\n", "\r\n\r\n").rstrip(), [1, 3]),
     "JSON Lines with other keys": (LINES.replace("order_id", "Order ID").replace('"19.99"', "19.99"), [1, 2]),
     "JSON array": (json.dumps(ORDERS), [1, 2]),
+    "JSON array with a byte-order mark": ("\ufeff" + json.dumps(ORDERS), [1, 2]),
     "JSON array, an element a line": ("[" + LINES.strip().replace("\n", ",\n") + "]", [1, 2]),
     "indented JSON array": (json.dumps(ORDERS, indent=2), [1, 2]),
     "indented objects": ("\n".join(json.dumps(order, indent=2) for order in ORDERS), [1, 2]),
