@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from clickstream.building import WITHOUT_UNIT_TESTS
 from clickstream.delivery import deliver
 from clickstream.warehouse import DATABASES, open_warehouse
 from tests.conftest import ROOT, run_cli, scratch_settings
@@ -40,7 +41,7 @@ def shop(make_warehouse):
             order("3", "[red]\x1b[2jlost", "5"),
         ]
         deliver(warehouse, "orders", orders, via="direct", load_id="")
-        yield warehouse, run_cli(warehouse.settings, "build")
+        yield warehouse, run_cli(warehouse.settings, "build", *WITHOUT_UNIT_TESTS)
 
 
 def lines(result):
@@ -133,7 +134,8 @@ def test_a_backup_restores_into_an_empty_home(shop, tmp_path):
         assert marts(restored) == marts(warehouse)
         assert marts(restored)["daily_traffic"]
         deliver(restored, "hits", hits([6]), via="kafka", load_id="")
-        assert "DDS events 6" in " ".join(lines(run_cli(restored.settings, "build")))
+        build = run_cli(restored.settings, "build", *WITHOUT_UNIT_TESTS)
+        assert (build.returncode, "hits 8 6 1 bad_json 1" in lines(build)) == (0, True)
 
 
 def test_reset_asks_and_then_drops_only_what_is_ours(shop):

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pyarrow as pa
 import pytest
 
+from clickstream.building import WITHOUT_UNIT_TESTS
 from clickstream.dbt import run_dbt_or_fail
 from clickstream.delivery import MAX_MESSAGE_BYTES, deliver, open_sender
 from clickstream.engine.process import running_engine
@@ -82,7 +83,7 @@ def test_a_full_refresh_under_a_running_producer_loses_nothing(shared):
         producer = pool.submit(produce)
         try:
             eventually(lambda: producer.done() or count(shared, "hits_raw"))
-            run_dbt_or_fail(shared, ["build", "--full-refresh", "--exclude-resource-type", "unit_test"])
+            run_dbt_or_fail(shared, ["build", "--full-refresh", *WITHOUT_UNIT_TESTS])
         finally:
             refreshed.set()
     sent = producer.result()

@@ -77,7 +77,7 @@ def test_get_and_the_reader_account_change_nothing(engine, http, notes):
         "create table default.f (a String) engine File(CSV, '{file}')",
         "create database files engine Filesystem('{folder}')",
         "attach table default.f from '{folder}' (a String) engine Log",
-        "create table default.f (a String) engine MergeTree order by a settings disk = disk(path = '{folder}/')",
+        "create table default.f (a String) engine Log settings disk = disk(path = '{folder}/')",
         "backup table default.notes to File('{folder}/new')",
         DICTIONARY + "source(file(path '{file}' format 'CSV'))",
         DICTIONARY + "source(executable(command 'cat {file}' format 'CSV'))",

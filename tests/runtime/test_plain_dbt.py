@@ -4,6 +4,7 @@ import re
 import sys
 from pathlib import Path
 
+from clickstream.building import WITHOUT_UNIT_TESTS
 from tests.conftest import ROOT, run_cli, scratch_settings
 from tests.runtime.support import run, up
 
@@ -18,12 +19,12 @@ def test_build_test_and_docs_pass_without_a_warning_empty_and_filled(tmp_path):
         output = run(dbt, "--no-use-colors", *command, cwd=ROOT, env=settings.environment() | paths)
         assert re.findall(r"(?im)^.*(?:\bwarn(?:ing)?\b(?!=0)|deprecat).*$", output) == []
 
-    commands = (["build"], ["test", "--exclude-resource-type", "unit_test"], ["docs", "generate"])
+    commands = (["build"], ["test", *WITHOUT_UNIT_TESTS], ["docs", "generate"])
     with up(settings):
         for command in commands:
             dbt_passes(*command)
         assert run_cli(settings, "generate", "--day", 0, "--events-per-day", 1000).returncode == 0
-        dbt_passes("build", "--exclude-resource-type", "unit_test")
+        dbt_passes("build", *WITHOUT_UNIT_TESTS)
         for command in commands[1:]:
             dbt_passes(*command)
         assert run_cli(settings, "query", "select count() from dm.daily_traffic", "-f", "CSV").stdout == "1\n"

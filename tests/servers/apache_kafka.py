@@ -66,6 +66,7 @@ class ApacheKafka:
     def _settings(self):
         controller = f"127.0.0.1:{self._controller_port}"
         open_listeners = f"PLAIN://{self.address},SASL://{self.sasl_address}"
+        secure = f"SECURE://127.0.0.1:{self._secure_port}"
         login = f'org.apache.kafka.common.security.plain.PlainLoginModule required user_{USER}="{PASSWORD}";'
         return {
             "node.id": 1,
@@ -73,7 +74,7 @@ class ApacheKafka:
             "controller.quorum.voters": f"1@{controller}",
             "controller.listener.names": "CONTROLLER",
             "inter.broker.listener.name": "PLAIN",
-            "listeners": f"{open_listeners},SECURE://127.0.0.1:{self._secure_port},CONTROLLER://{controller}",
+            "listeners": f"{open_listeners},{secure},CONTROLLER://{controller}",
             "advertised.listeners": f"{open_listeners},SECURE://{self.secure_address}",
             "listener.security.protocol.map": "PLAIN:PLAINTEXT,SASL:SASL_PLAINTEXT,SECURE:SASL_SSL,CONTROLLER:PLAINTEXT",
             "sasl.enabled.mechanisms": "PLAIN",

@@ -1,4 +1,4 @@
-"""With CLICKHOUSE_CLUSTER, every statement must suit replicas. `lone_replica` says how far chDB can show it."""
+"""With CLICKHOUSE_CLUSTER, every statement must suit replicas. `lone_replica` says what chDB can show."""
 
 import re
 import sys

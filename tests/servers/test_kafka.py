@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from clickstream.building import prepare_build
+from clickstream.building import WITHOUT_UNIT_TESTS, prepare_build
 from clickstream.consumers import consumers
 from clickstream.dbt import run_dbt_or_fail
 from clickstream.delivery import deliver, open_sender
@@ -70,18 +70,7 @@ def distinct(warehouse):
 
 def assert_each_counts_once(warehouse, sent):
     eventually(lambda: distinct(warehouse) == sent)
-    run_dbt_or_fail(
-        warehouse,
-        [
-            "build",
-            "--select",
-            "+dds_event_v",
-            "--exclude-resource-type",
-            "unit_test",
-            "--indirect-selection",
-            "cautious",
-        ],
-    )
+    run_dbt_or_fail(warehouse, ["build", "--select", "+dds_event_v", *WITHOUT_UNIT_TESTS])
     events = warehouse.table("dds", "event_v")
     assert warehouse.rows(f"select count(), uniqExact(event_id) from {events}") == [(sent, sent)]
 
@@ -96,7 +85,12 @@ def test_a_generated_day_passes_its_check_over_sasl_and_tls_and_no_secret_leaks(
         kafka_ssl_ca_location=str(kafka.certificate),
     )
     with open_warehouse(secure) as warehouse:
-        commands = (["generate", "--day", 0, "--events-per-day", 2000], ["build"], ["check"], ["status"])
+        commands = (
+            ["generate", "--day", 0, "--events-per-day", 2000],
+            ["build", *WITHOUT_UNIT_TESTS],
+            ["check"],
+            ["status"],
+        )
         results = [run_cli(secure, *command) for command in commands]
         assert [result.returncode for result in results] == [0] * 4, [result.output for result in results]
         run_dbt_or_fail(warehouse, ["docs", "generate", "--static"])
@@ -117,8 +111,10 @@ def test_credentials_go_into_the_tables_when_the_server_has_none(kafka, settings
         kafka_sasl_password=PASSWORD,
     )
     bare = (
-        "from clickstream.engine import config, server; from clickstream.settings import Settings\n"
-        "whole = config._server; config._server = lambda *given: whole(*given) | {'macros': {}, 'kafka': {}}\n"
+        "from clickstream.engine import config, server\n"
+        "from clickstream.settings import Settings\n"
+        "whole = config._server\n"
+        "config._server = lambda *given: whole(*given) | {'macros': {}, 'kafka': {}}\n"
         "server.serve(Settings(), on_demand=False)"
     )
     with running([sys.executable, "-c", bare], lambda: running_engine(settings), env=settings.environment()):
