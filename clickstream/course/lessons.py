@@ -15,12 +15,13 @@ from filelock import FileLock, Timeout
 
 from clickstream.dbt import copy_project, dbt_environment, run_dbt_or_fail, shipped_project_dir
 from clickstream.errors import ClickstreamError
-from clickstream.settings import VARIABLE_PREFIXES, Settings
+from clickstream.serving import listen
+from clickstream.settings import LOOPBACK, VARIABLE_PREFIXES, Settings
 from clickstream.warehouse import Warehouse, open_warehouse
 
 _MARKER = "CLICKSTREAM_LESSON"
 #: Whatever could lead a command of the lesson to the user's own servers, project or Dagster.
-_WITHHELD = (*VARIABLE_PREFIXES, "DBT_", "DAGSTER_", "BASH_ENV", "PROMPT_COMMAND")
+_WITHHELD = (*VARIABLE_PREFIXES, "DBT_", "DAGSTER_", "BASH_ENV")
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,10 @@ def take_lesson(number: int) -> int:
     with _fresh_copy(lesson, Settings().home / "lessons") as folder:
         print(f"Lesson {number}: {lesson.title}. Setting up a scratch warehouse.", flush=True)
         _move_into(folder)
-        with open_warehouse() as warehouse:
+        # Never the default port, where the user's plain dbt and BI tools look for their own warehouse.
+        with listen(LOOPBACK, 0) as probe:
+            settings = Settings().replace(port=probe.getsockname()[1])
+        with open_warehouse(settings) as warehouse:
             landing = ["--select", "tag:landing", "resource_type:seed", "--indirect-selection", "empty"]
             run_dbt_or_fail(warehouse, ["build", *landing])
             print(f"Folder  {folder}")
@@ -104,6 +108,8 @@ def _run_shell(bash: str, warehouse: Warehouse, number: int) -> int:
         "DAGSTER_HOME": str(dagster),
         "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]),
         "PS1": f"(lesson {number}) $ ",
+        # A stream left in the background would otherwise run for ever.
+        "PROMPT_COMMAND": "trap 'kill $(jobs -p) 2> /dev/null' EXIT",
         "HISTFILE": str(warehouse.settings.home / "history"),
     }
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the shell's commands.
