@@ -29,10 +29,17 @@ _RUNS_ITS_STRINGS = re.compile(
 )
 _CALLS_FILE = re.compile(rb"(?i)\bfile\W*\(|\bapply\W*file\b")
 #: A statement without any of these holds nothing to refuse, which spares most of them a second parse.
-#: A backslash can spell a name in another way, and a semicolon can start a second statement.
 _HINTS = re.compile(
-    rf"file|executable|rocksdb|python|input|disk|attach|sqlite|backup|dictionary|{_PATH_SETTINGS}|\\|;\s*\S".encode()
+    rb"""
+      (file|input|disk|python) [\s`"]* [-(/\#\\\x80-\xff]  # A call, perhaps behind a comment or an odd blank.
+    | infile | outfile | filesystem | apply | executable | rocksdb | attach | sqlite | backup | dictionary | %b
+    | ;\s*\S  # A second statement.
+    """
+    % _PATH_SETTINGS.encode(),
+    re.VERBOSE,
 )
+#: The escapes with which a name can be spelt in another way.
+_ESCAPES = re.compile(rb"\\[xN]")
 
 
 def confine(sql: bytes, canonical: Callable[[bytes], bytes]) -> None:
@@ -41,7 +48,7 @@ def confine(sql: bytes, canonical: Callable[[bytes], bytes]) -> None:
     `canonical` is ClickHouse's own parser and formatter. It raises on a second statement, and what it
     returns has no comments, heredocs or escaped names.
     """
-    if not _HINTS.search(sql.lower()):
+    if not (_HINTS.search(sql.lower()) or _ESCAPES.search(sql)):
         return
     parts = [token[0] for token in tokens(canonical(sql))]
     words = b" ".join(b"'" if part.startswith(b"'") else part.strip(b"`") for part in parts)
@@ -56,7 +63,7 @@ def confine(sql: bytes, canonical: Callable[[bytes], bytes]) -> None:
 
 def confine_values(data: bytes) -> None:
     """The Values format evaluates expressions, which the statement's parser never sees."""
-    if re.search(rb"(?i)file|\\x", data):
+    if b"file" in data.lower() or _ESCAPES.search(data):
         for name, after in pairwise(token[0] for token in tokens(data)):
             if after == b"(" and (name.lower() == b"file" or name[:1] in b'`"'):
                 raise _refusal()

@@ -67,6 +67,8 @@ def test_get_and_the_reader_account_change_nothing(engine, http, notes):
         "select file('{file}')",
         "select FILE /* x */ ('{file}')",
         "select `fi\\x6ce`('{file}')",
+        "select `fi\\Nle`('{file}')",
+        "select \u201cfile\u201d\u00a0('{file}')",
         "select * apply file from (select '{file}')",
         "select * from file('{file}')",
         "select * from '{file}'",

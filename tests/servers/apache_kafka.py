@@ -76,7 +76,9 @@ class ApacheKafka:
             "inter.broker.listener.name": "PLAIN",
             "listeners": f"{open_listeners},{secure},CONTROLLER://{controller}",
             "advertised.listeners": f"{open_listeners},SECURE://{self.secure_address}",
-            "listener.security.protocol.map": "PLAIN:PLAINTEXT,SASL:SASL_PLAINTEXT,SECURE:SASL_SSL,CONTROLLER:PLAINTEXT",
+            "listener.security.protocol.map": (
+                "PLAIN:PLAINTEXT,SASL:SASL_PLAINTEXT,SECURE:SASL_SSL,CONTROLLER:PLAINTEXT"
+            ),
             "sasl.enabled.mechanisms": "PLAIN",
             "listener.name.secure.plain.sasl.jaas.config": login,
             "listener.name.sasl.plain.sasl.jaas.config": login,
