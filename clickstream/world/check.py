@@ -15,7 +15,7 @@ from clickstream.delivery import INVENTED_LOAD
 from clickstream.errors import ClickstreamError, printable
 from clickstream.topics import TOPICS, raw_table
 from clickstream.warehouse import Warehouse
-from clickstream.world.manifest import Manifest, load_id, read_manifest
+from clickstream.world.manifest import Manifest, client_md5, load_id, read_manifest
 from clickstream_generator.manifest import Tally, new_event_ids
 from clickstream_generator.profile import FIRST_DATE
 from clickstream_generator.timeline import date_of
@@ -232,29 +232,33 @@ class _Checker:
         broken = self._rows(
             f"""
             with visits as (
-                select v.1 as client_id, v.2 as midnight, v.3 as events
+                select v.1 as client, v.2 as midnight, v.3 as events
                 from {self._stored} array join midnight_visits as v
                 where day >= {{since:UInt16}}
             )
             select
-                toDate(midnight, {{zone:String}}) as world_date, visits.client_id, visits.events,
+                toDate(midnight, {{zone:String}}) as world_date, visits.client, any(sessions.client_id),
+                visits.events,
                 sumIf(sessions.events, session_start < midnight and session_end >= midnight) as in_session
             from visits
             left join (
-                select client_id, session_start, session_end, events
+                select hex(MD5(client_id)) as client, client_id, session_start, session_end, events
                 from {self._warehouse.table("dds", "session")}
-                where client_id in (select client_id from visits)
-            ) as sessions on visits.client_id = sessions.client_id
-            group by midnight, visits.client_id, visits.events
+                where session_date >= (select toDate(min(midnight)) - 2 from visits)
+                    and client in (select client from visits)
+            ) as sessions on visits.client = sessions.client
+            group by midnight, visits.client, visits.events
             having ifNull(in_session, 0) != visits.events
             order by 1, 2
             """
         )
-        for when, client_id, events, in_session in broken:
-            if client_id not in self._erased:
+        erased = set(map(client_md5, self._erased))
+        for when, client, client_id, events, in_session in broken:
+            if client not in erased:
+                who = f"client {client_id}" if client_id else "a client"
                 has = f"its session has {in_session}" if in_session else "no session spans that midnight"
                 yield (
-                    f"{_name((when - FIRST_DATE).days)}: client {client_id} came in from the day before "
+                    f"{_name((when - FIRST_DATE).days)}: {who} came in from the day before "
                     f"with a visit of {events} events, but {has}."
                 )
 

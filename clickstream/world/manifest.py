@@ -6,6 +6,7 @@ import itertools
 import json
 from dataclasses import asdict, dataclass
 from datetime import datetime, timezone
+from hashlib import md5
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
@@ -23,6 +24,11 @@ if TYPE_CHECKING:
 def load_id(day: int) -> str:
     """What marks a day's messages in STG."""
     return f"{INVENTED_LOAD}{day}"
+
+
+def client_md5(client_id: str) -> str:
+    """The manifest holds no client id, so `erase` has nothing to take out of it."""
+    return md5(client_id.encode(), usedforsecurity=False).hexdigest().upper()
 
 
 @dataclass(frozen=True)
@@ -111,7 +117,7 @@ def record(warehouse: Warehouse, day: Day, contents: DayManifest | None) -> None
             "visits": contents.visits,
             "new_visitors": contents.new_visitors,
             "new_users": contents.new_users,
-            "midnight_visits": [tuple(visit) for visit in contents.midnight_visits],
+            "midnight_visits": [(client_md5(client), *rest) for client, *rest in contents.midnight_visits],
             "content_hash": contents.content_hash,
         }
     warehouse.client.insert(warehouse.table("meta", "manifest"), [list(row.values())], list(row))

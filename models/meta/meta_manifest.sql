@@ -13,7 +13,7 @@ select
     toUInt64(0) as visits,
     toUInt64(0) as new_visitors,
     toUInt64(0) as new_users,
-    CAST([], 'Array(Tuple(client_id String, midnight DateTime, events UInt32))') as midnight_visits,
+    CAST([], 'Array(Tuple(client_md5 String, midnight DateTime, events UInt32))') as midnight_visits,
     '' as content_hash,
     now64(6, 'UTC') as recorded_at
 where false

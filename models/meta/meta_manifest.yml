@@ -39,7 +39,9 @@ models:
       - name: new_users
         description: People whose very first event, under any cookie, came on this day.
       - name: midnight_visits
-        description: The visits across a midnight that this day completed, each with its client, that midnight and its events.
+        description: >
+          The visits across a midnight that this day completed: the MD5 of the client id, that midnight and the number
+          of events.
       - &content_hash
         name: content_hash
         description: A SHA-256 of the day's bytes, topic by topic. Playing the day again gives the same one.

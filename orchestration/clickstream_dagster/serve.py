@@ -1,5 +1,6 @@
 """Runs Dagster's web server and daemon on an instance in the home."""
 
+import signal
 import subprocess
 import sys
 import time
@@ -38,6 +39,9 @@ def serve(warehouse: Warehouse, host: str, port: int, ready: Callable[[Path], No
         workspace.write_text(
             f"load_from: [python_module: {{module_name: {_MODULE}, location_name: clickstream}}]"
         )
+        interrupt_on_termination()
+        # A shell starts `ui &` with SIGINT ignored. Dagster would inherit that, and not hear our stop.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         with log.open("w") as output:
             dagster = subprocess.Popen(
                 [
@@ -58,7 +62,6 @@ def serve(warehouse: Warehouse, host: str, port: int, ready: Callable[[Path], No
                 stderr=output,
                 start_new_session=True,  # So that Ctrl-C reaches it once, from here.
             )
-        interrupt_on_termination()
         try:
             while dagster.poll() is None and not answers(host, port, "/server_info"):
                 time.sleep(0.2)

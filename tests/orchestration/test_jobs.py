@@ -156,7 +156,9 @@ def test_a_planted_orphan_turns_one_check_red_and_holds_the_marts(warehouse, run
 
 def test_the_increment_absorbs_the_click_and_a_dead_stream_is_red(warehouse, run):
     deliver(warehouse, "device_events", [json.dumps({"click_id": CLICK})], via="kafka", load_id="world-3")
-    execute(warehouse, "alter table {stg}.hits_raw update ingest_ts = ingest_ts - interval 2 day where true")
+    aged = "select * replace (ingest_ts - interval 2 day as ingest_ts) from {stg}.hits_raw"
+    execute(warehouse, "insert into {stg}.hits_raw " + aged)
+    execute(warehouse, "alter table {stg}.hits_raw delete where ingest_ts > now() - interval 1 day")
     before = value(warehouse, "select sum(events) from {dm}.daily_traffic")
     result = run("daily_increment")
     assert result.success and red(result) == ["stg/hits_raw:source_fresh"]

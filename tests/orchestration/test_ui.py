@@ -1,4 +1,4 @@
-"""`clickstream ui` in headless Chromium, with its daemon. Screenshots are left in pytest's temporary folder."""
+"""`clickstream ui` in headless Chromium, with its daemon. Screenshots go to pytest's temporary folder."""
 
 import json
 import shutil
@@ -75,7 +75,8 @@ def test_the_instance_runs_one_job_at_a_time_and_knows_the_played_days(url, ware
     }
     stats = graphql(
         url,
-        '{assetNodeOrError(assetKey: {path: ["world"]}) {... on AssetNode {partitionStats {numMaterialized}}}}',
+        '{assetNodeOrError(assetKey: {path: ["world"]}) '
+        "{... on AssetNode {partitionStats {numMaterialized}}}}",
     )
     assert stats == {"partitionStats": {"numMaterialized": 1}}
     second = run_cli(warehouse.settings, "ui", "--port", free_port())
@@ -112,7 +113,8 @@ def test_a_tick_of_the_daemon_adds_one_day(url, warehouse):
         return [run["status"] for run in found["results"]]
 
     before = read_manifest(warehouse).next_day
-    selector = 'repositoryLocationName: "clickstream", repositoryName: "__repository__", scheduleName: "next_day_schedule"'
+    repository = 'repositoryLocationName: "clickstream", repositoryName: "__repository__"'
+    selector = repository + ', scheduleName: "next_day_schedule"'
     state = "{... on ScheduleStateResult {scheduleState {id}}}"
     started = graphql(url, "mutation {startSchedule(scheduleSelector: {" + selector + "}) " + state + "}")
     eventually(runs)

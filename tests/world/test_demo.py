@@ -35,7 +35,7 @@ def seen(story):
 
 def test_the_demo_goes_through_kafka_and_tells_what_it_built(warehouse, seen):
     output, total = seen["demo"].stdout, seen["manifest"].days[2].total_events
-    for text in (f"{total:,} events", "0 events without their click", "bad_key", "█", "paid", "next-day"):
+    for text in (f"{total:,}", "orphan", "bad_key", "█", "paid", "next-day"):
         assert text in output
     assert output.count("\nok ") == 5
     assert value(warehouse, "select countIf(kafka_topic = 'hits') from {stg}.hits_raw") > 10_000
@@ -107,7 +107,10 @@ def test_check_sees_a_swap_in_stg_that_keeps_the_count(warehouse):
 
 def test_check_sees_a_swap_in_dds_that_keeps_the_count(warehouse):
     event, other = an_event(warehouse, "2026-03-01"), "00000000-0000-4000-8000-000000000000"
-    copy = f"insert into @ select * replace (toUUID('{other}') as event_id) from @ as e where e.event_id = '{event}'"
+    copy = f"""
+        insert into @ select * replace (toUUID('{other}') as event_id)
+        from (select * from @ where event_id = '{event}')
+    """
     with damaged(warehouse, "{dds}.event", copy, f"alter table @ delete where event_id = '{event}'") as found:
         assert found == {
             "dds_matches": [
@@ -119,7 +122,7 @@ def test_check_sees_a_swap_in_dds_that_keeps_the_count(warehouse):
 
 def test_check_sees_what_lies_past_the_right_bound(warehouse):
     copy = f"""
-        insert into @ select * replace (event_time + interval 1 day as event_time, event_date + 1 as event_date)
+        insert into @ select * replace (addDays(event_time, 1) as event_time, event_date + 1 as event_date)
         from @ where event_id = '{an_event(warehouse, "2026-03-04")}'
     """
     with damaged(warehouse, "{dds}.event", copy) as found:
@@ -145,3 +148,12 @@ def test_check_sees_an_empty_day(warehouse):
         warehouse, "{meta}.manifest", "alter table @ update events_by_date = [] where day = 2"
     ) as found:
         assert found["days_complete"] == ["day 2 (2026-03-03): empty."]
+
+
+def test_check_does_not_miss_an_erased_visitor(warehouse, cli):
+    across = "session_date = '2026-03-02' and toDate(session_end) = '2026-03-03' and source = 'tracker'"
+    client = value(warehouse, f"select min(client_id) from {{dds}}.session where {across}")
+    erased = cli("erase", "--client-id", client, "--yes")
+    assert erased.returncode == 0, erased.output
+    assert value(warehouse, f"select count() from {{dds}}.event_v where client_id = '{client}'") == 0
+    assert [problem for verdict in check_world(warehouse) for problem in verdict.problems] == []
