@@ -23,6 +23,10 @@ clickstream:
         # A write must be done when it returns, and a repeated one must not be taken for a retry.
         async_insert: 0
         insert_deduplicate: 0
+        # A build runs hundreds of short queries, and compiling them to machine code costs more than it saves.
+        compile_expressions: 0
+        compile_aggregate_expressions: 0
+        compile_sort_description: 0
         # A rebuild drops the table it replaces, however large, and even from under a dictionary.
         max_table_size_to_drop: 0
         max_partition_size_to_drop: 0

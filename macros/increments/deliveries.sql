@@ -18,7 +18,7 @@
 #}
 {% macro accepted_columns() -%}
     {%- set meta = model.config.meta -%}
-    * except (error, raw, content_hash, kafka_topic, kafka_partition, kafka_offset, load_id, file, line),
+    * except (error, rejected_raw, content_hash, kafka_topic, kafka_partition, kafka_offset, load_id, file, line),
     bitShiftLeft(toUInt256({{ meta.get('version', 1) }}), 192)
     + bitShiftLeft(toUInt256({{ meta.get('cancels', 0) }}), 191)
     + bitShiftLeft(toUInt256(toUnixTimestamp64Micro(received_at)), 136)
@@ -43,7 +43,7 @@
     greatest(line, kafka_offset) as place,
     content_hash,
     toLowCardinality(error) as error,
-    if(error = '', '', raw) as rejected_raw,
+    rejected_raw,
     kafka_topic,
     kafka_partition,
     load_id,

@@ -72,9 +72,16 @@
     {% do check_in_charge() %}
 
     {% do claim_work(progress, batch_stamps(raw, cleared_of_erased(raw)), differs='now > seen') %}
+    {# Small blocks through the pipe, and about a day's worth into each table. Collapsing repeats on the way
+       costs more than it saves, except for clicks, which are sent again with each of their events. #}
+    {% set blocks %}
+        max_block_size = 16384, min_insert_block_size_rows = 0, min_insert_block_size_bytes = 0,
+        min_insert_block_size_rows_for_materialized_views = 400000, min_insert_block_size_bytes_for_materialized_views = 100000000,
+        optimize_on_insert = {{ 1 if config.get('unique_key') == 'click_id' else 0 }}
+    {% endset %}
     {% set batches = claimed_batches(progress) %}
     {% if not tag or fetch('select count() from ' ~ batches)[0][0] %}
-        {% do run('insert into ' ~ pipe ~ '\n' ~ narrow(sql, '@ in ' ~ batches) ~ '\n' ~ adapter.get_model_query_settings(model)) %}
+        {% do run('insert into ' ~ pipe ~ '\n' ~ narrow(sql, '@ in ' ~ batches) ~ '\nsettings ' ~ blocks) %}
         {% if model.config.meta.get('time') %}
             {% do drop_moved_rows(table, 'true' if tag else config.get('unique_key') ~ ' in (select key from ' ~ log
                 ~ " where error = '' and batch_id in " ~ batches ~ ')') %}

@@ -30,12 +30,8 @@
             if(received_at = ingest_ts and message.received_at != '', ['received_at'], [])
         ) as parse_errors,
         toUInt32(cityHash64(tuple({{ fields | reject('in', not_content) | join(', ') }}))) as content_hash,
-        {#- JSONExtract would fill the tuple from a top-level array too, by position. #}
-        if(
-            startsWith(raw, '{') and message.{{ key }} != '',
-            true,
-            JSONType({{ with_quoted_numbers('raw') }}) = 'Object'
-        ) as is_json_object,
+        {#- trimLeft keeps this apart from the same call below, which would then be made for every message. #}
+        if(message.{{ key }} != '', true, JSONType({{ with_quoted_numbers('trimLeft(raw)') }}) = 'Object') as is_json_object,
         ingest_ts, batch_id, delivery_id, kafka_topic, kafka_partition, kafka_offset, load_id, file, line, raw
     from (
         select
@@ -43,6 +39,7 @@
             if(timezone in (select time_zone from system.time_zones), toString(timezone), '') as sent_zone,
             if(
                 (JSONExtract(raw, {{ shape }}) as first_reading).{{ key }} = ''
+                or not startsWith(raw, '{')
                 {%- for name, kind in fields.items() if kind in ['money', 'money[]', 'items'] %}
                 or (length(first_reading.{{ name }}) > 13 and match(first_reading.{{ name }}, '[0-9]{14}'))
                 {%- endfor %}
@@ -61,10 +58,13 @@
 {% endmacro %}
 
 
-{# Every string is matched so that digits inside it are passed over. Byte 1 marks the numbers, and cannot be in valid JSON. #}
+{#
+  Every string is matched so that digits inside it are passed over. Byte 1 marks the numbers, and cannot be
+  in valid JSON. A leading bracket is dropped, or JSONExtract would fill the tuple from an array, by position.
+#}
 {% macro with_quoted_numbers(json) -%}
     replaceAll(replaceAll(replaceRegexpAll(
-        replaceRegexpOne(replaceAll({{ json }}, '\x01', '\x02'), '^\xEF\xBB\xBF', ''),
+        replaceRegexpOne(replaceAll({{ json }}, '\x01', '\x02'), '^(?:\xEF\xBB\xBF)?[\\s\\[]*', ''),
         '("(?:[^"\\\\]|\\\\.)*")|(-?(?:[0-9][0-9.eE+-]*|NaN|Infinity))', '\\1\x01\\2\x01'
     ), '\x01\x01', ''), '\x01', '"')
 {%- endmacro %}

@@ -27,7 +27,7 @@ with messages as (
 )
 
 select
-    * except (is_json_object),
+    * except (is_json_object, raw),
     toDate(event_timestamp, {{ zone() }}) as event_date,
     kafka_topic != '' as via_kafka,
     multiIf(
@@ -37,5 +37,6 @@ select
         {{ is_implausible('event_timestamp') }}, 'time_out_of_range',
         version is null, 'bad_version',
         ''
-    ) as error
+    ) as error,
+    if(error = '', '', raw) as rejected_raw
 from messages

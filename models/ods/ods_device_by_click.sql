@@ -14,7 +14,8 @@ with messages as (
 )
 
 select
-    * except (is_json_object),
+    * except (is_json_object, raw),
     toDate(received_at, {{ zone() }}) as received_date,
-    multiIf(not is_json_object, 'bad_json', click_id is null, 'bad_key', '') as error
+    multiIf(not is_json_object, 'bad_json', click_id is null, 'bad_key', '') as error,
+    if(error = '', '', raw) as rejected_raw
 from messages

@@ -65,7 +65,7 @@ with messages as (
 
 -- A message's own EventDate is in the counter's zone, which need not be ours. It is not read.
 select
-    * except (is_json_object),
+    * except (is_json_object, raw),
     toDate(UTCEventTime, {{ zone() }}) as EventDate,
     multiIf(
         not is_json_object, 'bad_json',
@@ -76,5 +76,6 @@ select
         HitVersion is null, 'bad_version',
         ifNull(Sign, 0) not in (1, -1), 'bad_sign',
         ''
-    ) as error
+    ) as error,
+    if(error = '', '', raw) as rejected_raw
 from messages

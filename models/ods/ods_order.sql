@@ -28,7 +28,7 @@ with messages as (
 )
 
 select
-    * except (is_json_object),
+    * except (is_json_object, raw),
     toDate(created_at, {{ zone() }}) as order_date,
     multiIf(
         not is_json_object, 'bad_json',
@@ -39,5 +39,6 @@ select
         status is null, 'bad_status',
         total is null, 'bad_total',
         ''
-    ) as error
+    ) as error,
+    if(error = '', '', raw) as rejected_raw
 from messages

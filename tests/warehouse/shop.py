@@ -7,12 +7,14 @@ from contextlib import contextmanager
 
 import pytest
 
-from clickstream.dbt import failures, run_dbt
+from clickstream.dbt import failures, project_dir, run_dbt, run_dbt_or_fail, shipped_project_dir
 from clickstream.topics import TABLES
+from clickstream.warehouse import DATABASES
 
 TRACKER = ("browser_events", "location_events", "device_events", "geo_events")
 #: Tables that an increment need not match a rebuild on, and those that only repeat others until they merge.
 _EXEMPT = "name like 'dq\\_%' or name in ('pipeline_runs') or engine like 'Replacing%' or engine = 'Dictionary'"
+_MANIFESTS = {}
 
 
 def uid(name):
@@ -54,7 +56,7 @@ class Shop:
 
     def __init__(self, warehouse):
         self.warehouse = warehouse
-        self.names = {name: warehouse.database(name) for name in ("stg", "ods", "dds", "dm", "meta", "history", "audit")}
+        self.names = {name: warehouse.database(name) for name in DATABASES}
 
     def rows(self, sql):
         """Every value as the text that ClickHouse prints, NULL as None."""
@@ -80,17 +82,27 @@ class Shop:
         messages = [message for group in groups for message in group]
         for topic in dict.fromkeys(topic for topic, _ in messages):
             bodies = [body for name, body in messages if name == topic]
-            rows = [[_encoded(body), *columns.values()] for body in bodies]
+            rows = [[encoded(body), *columns.values()] for body in bodies]
             table = self.warehouse.table("stg", TABLES[topic])
             self.warehouse.client.insert(table, rows, column_names=["raw", *columns])
 
     def dbt(self, *arguments, **variables):
         """Run dbt, and return the status of each node and the failures' messages."""
         with pytest.MonkeyPatch.context() as patch:
-            # Unlike --vars, the environment makes dbt parse only the files that read it.
             for name, value in variables.items():
                 patch.setenv(f"CLICKSTREAM_{name.upper()}", str(value))
-            return Outcome(run_dbt(self.warehouse, [*arguments, "--no-write-json"], quiet=True))
+            arguments = [*arguments, "--no-write-json", "--log-level-file", "none"]
+            manifest = None if "test_all" in variables else self._manifest()
+            return Outcome(run_dbt(self.warehouse, arguments, quiet=True, manifest=manifest))
+
+    def _manifest(self):
+        """The shipped project is parsed once. A test's own copy is read each time, since the test edits it."""
+        key = (self.warehouse.settings.prefix, self.warehouse.settings.timezone)
+        if project_dir() != shipped_project_dir():
+            return None
+        if key not in _MANIFESTS:
+            _MANIFESTS[key] = run_dbt_or_fail(self.warehouse, ["parse", "--no-write-json"]).result
+        return _MANIFESTS[key]
 
     def build(self, *arguments, **variables):
         return self.dbt("build", "--exclude-resource-type", "unit_test", *arguments, **variables)
@@ -148,6 +160,6 @@ class Outcome:
         return self
 
 
-def _encoded(body):
+def encoded(body):
     text = json.dumps(body) if isinstance(body, dict) else body
     return text.encode() if isinstance(text, str) else text

@@ -1,0 +1,160 @@
+"""A build that dies, or meets another, leaves nothing that the next one does not put right."""
+
+import itertools
+import random
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyarrow
+import pytest
+from dbt.adapters.clickhouse.httpclient import ChHttpClient
+from dbt_common.events.contextvars import get_node_info
+from dbt_common.exceptions import DbtDatabaseError
+
+from clickstream.dbt import dbt_environment
+from clickstream.delivery import Via, open_sender
+from tests.conftest import ROOT
+from tests.warehouse.shop import action, encoded, hit
+from tests.warehouse.test_property import assert_agrees, scenario
+
+pytestmark = pytest.mark.resilience
+LENIENT = {"max_orphan_share": 1}
+#: One node of each materialization. Those in a step don't read each other, so each dies on its own.
+STEPS = [
+    ["stg_orders_raw", "device_categories", "meta_manifest", "stg_hits_raw"],
+    ["ods_hit", "ods_device_by_click"],
+    ["dds_click", "dds_order", "ods_key_daily"],
+    ["dds_session", "order_status"],
+]
+
+
+@contextmanager
+def connection_cut_after(writes):
+    """Each node gets so many writes through to the real server, and then no more, as if dbt had been killed."""
+    send, sent = ChHttpClient.command, Counter()
+
+    def command(client, sql, **options):
+        node = get_node_info()
+        if node.get("resource_type") in ("model", "seed", "snapshot"):
+            sent[node["unique_id"]] += 1
+            if sent[node["unique_id"]] > writes:
+                raise DbtDatabaseError("cut")
+        return send(client, sql, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ChHttpClient, "command", command)
+        yield
+
+
+def die_at_every_step(shop, nodes):
+    """Die after one write, then after two, and so on. Every run starts from the wreck of the one before."""
+    selection = ["--select", *nodes, "--exclude-resource-type", "unit_test", "--exclude-resource-type", "test"]
+    for writes in itertools.count(1):
+        with connection_cut_after(writes):
+            outcome = shop.dbt("build", *selection, **LENIENT)
+        if outcome.success:
+            return writes
+        assert {message.split()[-1] for name, message in outcome.message.items() if name in outcome.named("error")} == {"cut"}
+
+
+def assert_equals_rebuild(shop, deliveries):
+    shop.build(**LENIENT).green()
+    assert shop.leftovers() == []
+    assert_agrees(shop, deliveries)
+
+
+def start_dbt(shop):
+    settings = shop.warehouse.settings
+    environment = settings.environment() | dbt_environment(settings) | {"CLICKSTREAM_MAX_ORPHAN_SHARE": "1"}
+    command = [Path(sys.executable).with_name("dbt"), "build", "--exclude-resource-type", "unit_test"]
+    return subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True)
+
+
+def test_a_build_that_dies_at_any_write_needs_no_clean_up(shop):
+    deliveries = scenario(random.Random(1))
+    assert die_at_every_step(shop, STEPS[0]) > 3
+    for part in (deliveries[:400], deliveries[400:]):
+        shop.send(part)
+        done = []
+        for nodes in STEPS[1:]:
+            exclusion = ["--exclude", *nodes, *done, "--exclude-resource-type", "test"]
+            shop.build("--select", *(f"+{node}" for node in nodes), *exclusion, **LENIENT).green()
+            assert die_at_every_step(shop, nodes) > 3
+            done += nodes
+        assert_equals_rebuild(shop, deliveries[:400] if part[0] is deliveries[0] else deliveries)
+    versions = "select count(), uniqExact(order_id) from {history}.order_status where dbt_valid_to is null"
+    assert shop.rows(versions) == shop.rows("select count(), count() from {dds}.order")
+
+
+def test_a_killed_first_build_and_two_builds_at_once(shop):
+    deliveries = scenario(random.Random(2))
+    shop.send(deliveries[:300])
+    with start_dbt(shop) as killed:
+        next(line for line in killed.stdout if "START" in line and "`session_part`" in line)
+        killed.kill()
+
+    shop.send(deliveries[300:])
+    with start_dbt(shop) as earlier:
+        next(line for line in earlier.stdout if "START" in line and "`browser_event`" in line)
+        shop.build(**LENIENT).green()
+        assert "has taken over" in earlier.stdout.read() or earlier.wait() != 0
+    assert_agrees(shop, deliveries)
+    assert_equals_rebuild(shop, deliveries)
+
+
+def test_running_any_one_model_alone_loses_nothing(shop):
+    """Each model runs alone, children before parents, so each sees inputs that are only partly up to date."""
+    deliveries = scenario(random.Random(3))
+    shop.send(deliveries[:500])
+    order = shop.build(**LENIENT).green().status
+    tables = {table.replace("`", "").replace(".", "_").removeprefix(shop.warehouse.settings.prefix) for table in shop.tables("engine != 'View'")}
+    models = [name for name in order if name in tables]
+    shop.send(deliveries[500:])
+    for name in ["ods_hit", "ods_browser_event", "ods_order", *reversed(models)]:
+        shop.dbt("run", "--select", name, **LENIENT).green()
+    assert_equals_rebuild(shop, deliveries)
+
+
+def test_a_batch_is_picked_up_however_old_it_looks(shop):
+    def events():
+        shop.dbt("run", "--select", "ods_hit", "ods_hit_v").green()
+        return shop.value("select count() from {ods}.hit_v")
+
+    origin = {"kafka_topic": "hits", "kafka_offset": 7}
+    shop.send(hit(1, "2026-03-01 10:00:00"), batch_id=200, **origin)
+    assert events() == "1"
+    shop.send(hit(2, "2026-03-01 10:00:00"), batch_id=100, ingest_ts=1772360000_000000, **origin)
+    assert events() == "2"
+    shop.send(hit(3, "2026-03-01 10:00:00"), batch_id=200, **origin)  # The rest of an insert of several blocks.
+    assert events() == "3"
+
+
+def test_builds_stay_green_under_a_live_stream(shop):
+    stop, sent = threading.Event(), []
+
+    def stream():
+        with open_sender(shop.warehouse, via=Via.kafka) as sender:
+            while not stop.is_set():
+                for topic, body in action(len(sent), "2026-03-01 10:00:00") + hit(len(sent), "2026-03-01 10:00:00"):
+                    sender.send(topic, pyarrow.array([encoded(body)]), load_id="")
+                sent.append(1)
+                time.sleep(0.05)
+
+    shop.warehouse.ensure_staging()
+    producer = threading.Thread(target=stream)
+    producer.start()
+    try:
+        while shop.value("select count() from {stg}.hits_raw") == "0":
+            time.sleep(0.1)
+        for _ in range(2):
+            shop.build().green()
+    finally:
+        stop.set()
+        producer.join()
+    shop.build().green()
+    assert shop.value("select events from {dm}.daily_traffic") == str(2 * len(sent))
