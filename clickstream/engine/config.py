@@ -1,9 +1,11 @@
 """The ClickHouse configuration of the embedded engine."""
 
+import re
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from clickstream.errors import ClickstreamError
 from clickstream.settings import Settings
 
 #: Everything a warehouse needs. Sources (FILE, URL, S3 and the like) and user management are left out.
@@ -77,13 +79,19 @@ def _users(settings: Settings) -> dict[str, Any]:
         "implicit_select": 0,  # As on a server: a mistyped keyword is a syntax error.
     }
     user = {
-        "password": "",  # The HTTP front checks the password.
+        # The HTTP front checks the password. Inside, chDB gives none and a dictionary gives the user's.
+        "no_password": "",
         "networks": {"ip": "::/0"},
         "profile": "default",
         "quota": "default",
         "grants": {"query": list(GRANTS)},
     }
-    return {"profiles": {"default": profile}, "users": {"default": user}, "quotas": {"default": ""}}
+    if not re.fullmatch(r"[A-Za-z_][\w-]*", settings.user, re.ASCII):
+        raise ClickstreamError(
+            "The embedded engine's CLICKHOUSE_USER may hold only letters, digits, _ and -."
+        )
+    users = dict.fromkeys(["default", settings.user], user)
+    return {"profiles": {"default": profile}, "users": users, "quotas": {"default": ""}}
 
 
 def _write(path: Path, content: dict[str, Any]) -> None:

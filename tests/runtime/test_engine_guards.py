@@ -53,6 +53,14 @@ def test_the_password_is_required(tmp_path):
     assert (tmp_path / "engine").stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.parametrize("user", ["default", "analyst"])
+def test_a_dictionary_can_sign_in_with_the_users_account(tmp_path, user):
+    with open_warehouse(scratch_settings(tmp_path, user=user, password="s3cret")) as warehouse:
+        source = f"source(clickhouse(user '{user}' password 's3cret' query 'select toString(42)'))"
+        warehouse.client.command(DICTIONARY + source)
+        assert warehouse.rows("select * from default.d") == [("42",)]
+
+
 def test_get_and_the_reader_account_change_nothing(engine, http, notes):
     reader = {"user": READER, "password": engine.engine.reader_password}
     assert http(query=f"drop table {notes}").code == "164"
