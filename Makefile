@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 # The tests that need more than Python, or much time, carry a marker and have a target of their own.
 UNMARKED := $(shell sed -n '/^markers = \[/,/^\]/s/^ *"\([a-z_]*\):.*/and not \1/p' pyproject.toml)
 
-.PHONY: install demo test test-resilience test-dagster test-large test-kafka test-cluster test-wheel test-compose test-course test-dashboard lint lint-deploy format lock
+.PHONY: install demo test test-resilience test-dagster test-large test-kafka test-cluster test-wheel test-compose test-course test-dashboard bench bench-quick bench-wide lint lint-deploy format lock
 
 install: $(INSTALLED)
 
@@ -55,10 +55,18 @@ test-course: install
 test-dashboard: install
 	$(BIN)/pytest -m dashboard
 
+# docs/performance.md has the method. They need Java and Maven, as test-kafka does; `bench` also 20 GB of memory.
+bench: install
+	$(BIN)/python -m benchmarks full
+
+bench-quick bench-wide: install
+	$(BIN)/python -m benchmarks $(@:bench-%=%)
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/sqlfluff lint --processes 2 models tests/dbt/*.sql
 
 # Needs docker-compose and actionlint.
 lint-deploy:

@@ -57,13 +57,15 @@ def dbt_environment(settings: Settings) -> dict[str, str]:
         if value and name.startswith(_VAR_PREFIX)
     }
     # Each prefix has a target of its own, because dbt parses everything again when the prefix changes.
+    # So has a copy of the project: its files have the original's times, by which dbt tells what has changed.
+    copy = "" if project_dir() == shipped_project_dir() else "own_"
     return {
         **dbt_vars,
         **settings.variables(),
         **_masked_secrets(settings),
         **(_past_the_proxy() if settings.embedded else {}),
         "CLICKHOUSE_PORT": str(settings.port),
-        "DBT_TARGET_PATH": str(settings.home / "dbt" / f"{settings.prefix}target"),
+        "DBT_TARGET_PATH": str(settings.home / "dbt" / f"{settings.prefix}{copy}target"),
         "DBT_LOG_PATH": str(settings.home / "dbt" / "logs"),
         "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
     }

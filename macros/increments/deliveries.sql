@@ -12,19 +12,30 @@
 
 
 {#
-  `precedence` decides between the deliveries of one key: the version, then a cancellation, then the later
-  delivery by received_at, ingest_ts and place. ReplacingMergeTree takes one number, so they are packed
-  into one, most significant first: 64 + 1 + 55 + 56 + 48 + 32 bits.
+  What decides between the deliveries of one key: the version, then a cancellation, then the later delivery
+  by received_at, ingest_ts and place. ReplacingMergeTree takes one number, so they are packed into one,
+  from four 64-bit words, least significant first. Microseconds take 52 bits until the year 2112.
 #}
+{% macro precedence(version, cancels, place) -%}
+    reinterpretAsUInt256(concat(
+        {%- for word in [
+            'bitShiftLeft(' ~ place ~ ', 32) + delivery_id % 4294967296',
+            'bitShiftLeft(toUInt64(toUnixTimestamp64Micro(ingest_ts)), 12) + bitShiftRight(' ~ place ~ ', 32) % 4096',
+            'bitShiftLeft(toUInt64(' ~ cancels ~ '), 63) + toUInt64(toUnixTimestamp64Micro(received_at))',
+            version,
+        ] %}
+        reinterpretAsFixedString(toUInt64({{ word }})){{ ',' if not loop.last }}
+        {%- endfor %}
+    ))
+{%- endmacro %}
+
+
 {% macro accepted_columns() -%}
     {%- set meta = model.config.meta -%}
-    * except (error, rejected_raw, content_hash, kafka_topic, kafka_partition, kafka_offset, load_id, file, line),
-    bitShiftLeft(toUInt256({{ meta.get('version', 1) }}), 192)
-    + bitShiftLeft(toUInt256({{ meta.get('cancels', 0) }}), 191)
-    + bitShiftLeft(toUInt256(toUnixTimestamp64Micro(received_at)), 136)
-    + bitShiftLeft(toUInt256(toUnixTimestamp64Micro(ingest_ts)), 80)
-    + bitShiftLeft(toUInt256(greatest(line, kafka_offset) % 281474976710656), 32)
-    + toUInt32(delivery_id % 4294967296) as precedence
+    * except (
+        error, rejected_raw, content_hash, batch_id, delivery_id, kafka_topic, kafka_partition, kafka_offset, load_id, file, line
+    ),
+    {{ precedence(meta.get('version', 1), meta.get('cancels', 0), 'greatest(line, kafka_offset)') }} as precedence
 {%- endmacro %}
 
 
@@ -58,7 +69,8 @@
     {% set coded = [] %}
     {% for name, type in columns %}
         {% set is_steady = in_arrival_order and (type.startswith('DateTime64') or name in ['delivery_id', 'place', 'kafka_offset', 'line']) %}
-        {% do coded.append([name, type ~ (' codec(Delta, ZSTD(1))' if is_steady else ' codec(ZSTD(1))' if name == 'precedence' else '')]) %}
+        {% set is_redundant = name in ['precedence', 'ingest_ts'] or type == 'Nullable(String)' %}
+        {% do coded.append([name, type ~ (' codec(Delta, ZSTD(1))' if is_steady else ' codec(ZSTD(1))' if is_redundant else '')]) %}
     {% endfor %}
     {{ return(coded) }}
 {% endmacro %}

@@ -49,5 +49,5 @@ clicks as (
 
 select
     *,
-    cityHash64(tuple(* except (received_date))) as click_hash
+    cityHash64(tuple(* except(received_date))) as click_hash
 from clicks

@@ -11,16 +11,19 @@ with events as (
 ),
 
 -- The right side of a join is held in memory, so each is cut down to the keys of these days first.
+event_keys as (
+    select event_id, click_id from {{ ref('ods_browser_event') }}
+    where {{ changed('event_date') }}
+),
+
 locations as (
     select * from {{ ref('ods_location_event') }} final
-    prewhere event_id in (select event_id from {{ ref('ods_browser_event') }} where {{ changed('event_date') }})
+    prewhere event_id in (select event_id from event_keys)
 ),
 
 clicks as (
     select * from {{ ref('dds_click') }}
-    where click_id in (
-        select assumeNotNull(click_id) from {{ ref('ods_browser_event') }} where {{ changed('event_date') }}
-    )
+    where click_id in (select assumeNotNull(click_id) from event_keys)
 )
 
 -- The click's context is stored with the event, so that reading a day of the contract needs no join.

@@ -1,5 +1,6 @@
 {# The audits hang on this model too, so that a failed one holds back the marts and leaves the quality tables. #}
-{% do [ref('ods_delivery_daily'), ref('ods_key_daily'), ref('dds_session'), ref('dds_order'), ref('dds_identity_map')] %}
+{% do [ref('ods_delivery_daily'), ref('ods_key_daily')] %}
+{% do [ref('dds_session'), ref('dds_order'), ref('dds_identity_map')] %}
 {% for table in ods_tables() %}{% do ref('ods_' ~ table ~ '_errors') %}{% endfor %}
 
 select

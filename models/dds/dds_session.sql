@@ -73,7 +73,8 @@ whole as (
 )
 
 select
-    lower(hex(sipHash128Reference(source || ' ' || client_id || ' ' || toString(toUnixTimestamp64Micro(part_start))))) as session_id,
+    lower(hex(sipHash128Reference(source || ' ' || client_id || ' ' || toString(toUnixTimestamp64Micro(part_start)))))
+        as session_id,
     source,
     client_id,
     toDate(part_start) as session_date,

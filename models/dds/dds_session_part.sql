@@ -1,7 +1,9 @@
 {{ config(materialized='daily', partition_by='event_date', order_by='part_start') }}
 
 -- Sessions cut at midnight, so that a day is made from that day alone. dds.session joins them up.
-with assumeNotNull((select arraySort(groupArray((step, event_type, url_path))) from {{ ref('funnel_steps') }})) as steps,
+with assumeNotNull(
+    (select arraySort(groupArray((step, event_type, url_path))) from {{ ref('funnel_steps') }})
+) as steps,
 
 events as (
     select
@@ -92,5 +94,6 @@ select
     {{ channel('first_source', 'first_medium', 'first_campaign', 'first_referer', 'first_url') }} as channel,
     toLowCardinality(first_device) as device_category,
     toLowCardinality(first_country) as region_country,
-    arrayStringConcat(arrayFlatten(arrayMap(timed -> bitPositionsToArray(toUInt8(timed % 256)), timed_steps))) as step_trail
+    arrayStringConcat(arrayFlatten(arrayMap(timed -> bitPositionsToArray(toUInt8(timed % 256)), timed_steps)))
+        as step_trail
 from parts

@@ -36,7 +36,8 @@ paths as (
         arrayMap(touch -> touch.3, arraySort(groupArray((session_start, client_id, toString(channel))))) as channels
     from {{ ref('dds_session') }} as sessions
     inner join cookies on sessions.client_id = cookies.cookie
-    where sessions.session_start <= cookies.path_end and sessions.session_end >= cookies.created_at - toIntervalHour(30 * 24)
+    where sessions.session_start <= cookies.path_end
+        and sessions.session_end >= cookies.created_at - toIntervalHour(30 * 24)
     group by order_id
 ),
 
@@ -56,7 +57,10 @@ credits as (
     select
         order_date,
         arrayJoin(arrayConcat(
-            [('first_touch', path[1], cents), ('last_non_direct', if(empty(non_direct), 'direct', non_direct[-1]), cents)],
+            [
+                ('first_touch', path[1], cents),
+                ('last_non_direct', if(empty(non_direct), 'direct', non_direct[-1]), cents)
+            ],
             arrayMap(
                 (touch, n) -> ('linear', touch, intDiv(cents, touches) + if(n = touches, cents % touches, 0)),
                 path, arrayEnumerate(path)

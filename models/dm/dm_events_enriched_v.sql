@@ -7,7 +7,13 @@ sessions as (
     select session_date as event_date, source, client_id, session_start, session_id, channel
     from {{ ref('dds_session') }}
     union all
-    select session_date + arrayJoin(range(1, toDate(session_end) - session_date + 1)), source, client_id, session_start, session_id, channel
+    select
+        session_date + arrayJoin(range(1, toDate(session_end) - session_date + 1)),
+        source,
+        client_id,
+        session_start,
+        session_id,
+        channel
     from {{ ref('dds_session') }}
     where toDate(session_end) > session_date
 )
@@ -21,7 +27,7 @@ select
     sessions.channel as channel,
     owners.user_id as user_id
 from {{ ref('dds_event_v') }} as events
-asof left join sessions
+left asof join sessions
     on events.event_date = sessions.event_date and events.source = sessions.source
-    and events.client_id = sessions.client_id and events.event_time >= sessions.session_start
+        and events.client_id = sessions.client_id and events.event_time >= sessions.session_start
 left any join owners on events.client_id = owners.client_id

@@ -27,7 +27,8 @@ select
     toLowCardinality(multiIf(
         backend_id is null, 'awaiting_order',
         ifNull(status, '') in ('cancelled', 'refunded'), 'cancelled',
-        purchase_events = 0 and order_date not in (select event_date from {{ ref('dds_event_daily') }}), 'outside_tracking',
+        purchase_events = 0 and order_date not in (select event_date from {{ ref('dds_event_daily') }}),
+        'outside_tracking',
         purchase_events = 0, 'lost_event',
         purchase_events > 1, 'duplicate_event',
         ifNull(declared != items_total, true), 'amount_delta',

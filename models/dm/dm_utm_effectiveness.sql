@@ -13,11 +13,11 @@ buying_sessions as (
 
 -- An order takes the tags of the session in which it was placed: the last one to start before the purchase.
 order_tags as (
-    select bought.order_id as order_id, utm_source, utm_medium, utm_campaign
-    from bought
-    asof inner join buying_sessions
-        on bought.source = buying_sessions.source and bought.client_id = buying_sessions.client_id
-        and bought.event_time >= buying_sessions.session_start
+    select purchases.order_id as order_id, utm_source, utm_medium, utm_campaign
+    from bought as purchases
+    left asof join buying_sessions
+        on purchases.source = buying_sessions.source and purchases.client_id = buying_sessions.client_id
+        and purchases.event_time >= buying_sessions.session_start
 ),
 
 facts as (

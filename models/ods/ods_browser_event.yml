@@ -18,8 +18,6 @@ models:
       - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
       - {name: received_at, description: "{{ doc('received_at') }}"}
       - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
-      - {name: batch_id, description: "{{ doc('batch_id') }}"}
-      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}
       - {name: event_date, description: "{{ doc('event_date') }}"}
       - {name: via_kafka, description: "{{ doc('via_kafka') }}"}
       - {name: precedence, description: "{{ doc('precedence') }}"}
@@ -47,8 +45,6 @@ models:
       - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
       - {name: received_at, description: "{{ doc('received_at') }}"}
       - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
-      - {name: batch_id, description: "{{ doc('batch_id') }}"}
-      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}
       - {name: event_date, description: "{{ doc('event_date') }}"}
       - {name: via_kafka, description: "{{ doc('via_kafka') }}"}
 

@@ -15,8 +15,6 @@ models:
       - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
       - {name: received_at, description: "{{ doc('received_at') }}"}
       - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
-      - {name: batch_id, description: "{{ doc('batch_id') }}"}
-      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}
       - {name: received_date, description: "{{ doc('received_date') }}"}
       - {name: precedence, description: "{{ doc('precedence') }}"}
 
@@ -36,8 +34,6 @@ models:
       - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
       - {name: received_at, description: "{{ doc('received_at') }}"}
       - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
-      - {name: batch_id, description: "{{ doc('batch_id') }}"}
-      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}
 
   - name: ods_device_by_click_errors
     description: >

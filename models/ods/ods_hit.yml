@@ -54,8 +54,6 @@ models:
       - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
       - {name: received_at, description: "{{ doc('received_at') }}"}
       - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
-      - {name: batch_id, description: "{{ doc('batch_id') }}"}
-      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}
       - {name: EventDate, description: "{{ doc('event_date') }}"}
       - {name: precedence, description: "{{ doc('precedence') }}"}
 
@@ -118,8 +116,6 @@ models:
       - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
       - {name: received_at, description: "{{ doc('received_at') }}"}
       - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
-      - {name: batch_id, description: "{{ doc('batch_id') }}"}
-      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}
       - {name: EventDate, description: "{{ doc('event_date') }}"}
 
   - name: ods_hit_errors

@@ -5,34 +5,52 @@
     meta={'dirty_days': 'days_of_earlier_deliveries'},
 ) }}
 
--- The winner is worked out here again, from the log, and a test holds each ODS table against it.
-
+-- Each key's winner is worked out again here, from the log, and a test holds the ODS tables against it.
 {% for table in ods_tables() %}
     select
-        winner.7 as day,
+        winning_day as day,
         toLowCardinality('{{ table }}') as table_name,
-        countIf(not winner.2) as current_rows,
-        countIf(winner.2) as cancelled_rows,
+        countIf(not is_cancelled) as current_rows,
+        countIf(is_cancelled) as cancelled_rows,
         toUInt64(sum(delivered - 1)) as superseded_rows,
         countIf(has_moved) as identity_conflicts,
         countIf(has_rival_contents) as version_conflicts,
-        countIf(not winner.2 and toDate(first_received_at, {{ zone() }}) > day) as late_rows,
-        sumIf(lag_seconds, not winner.2) as total_lag_seconds,
-        maxIf(lag_seconds, not winner.2) as max_lag_seconds,
-        sum(cityHash64(key, winner.6)) as checksum
+        countIf(not is_cancelled and is_late) as late_rows,
+        sumIf(lag_seconds, not is_cancelled) as total_lag_seconds,
+        maxIf(lag_seconds, not is_cancelled) as max_lag_seconds,
+        sum(cityHash64(key, winner_received_at)) as checksum
     from (
         select
             key,
-            max((key_version, cancels, received_at, ingest_ts, place, delivery_id, log.day, key_time)) as winner,
             count() as delivered,
-            min(received_at) as first_received_at,
-            greatest(dateDiff('second', winner.8, first_received_at), 0) as lag_seconds,
-            min(key_time) != max(key_time) as has_moved,
-            uniqExact(key_version, cancels, content_hash) > uniqExact(key_version, cancels) as has_rival_contents
-        from {{ deliveries_of(table) }} as log final
-        prewhere key in (select key from {{ deliveries_of(table) }} where {{ changed('day') }}) and error = ''
+            -- noqa: disable=layout.indent
+            {% if table in ['browser_event', 'hit', 'order'] %}
+                argMax((key_time, cancels, received_at), {{ precedence('key_version', 'cancels', 'place') }}) as winner,
+                toDate(winner.1, {{ zone() }}) as winning_day,
+                winner.2 as is_cancelled,
+                winner.3 as winner_received_at,
+                toDate(min(received_at), {{ zone() }}) > winning_day as is_late,
+                greatest(dateDiff('second', winner.1, min(received_at)), 0) as lag_seconds,
+                min(key_time) != max(key_time) as has_moved,
+                -- A hash of the version above a hash of the content: more contents than versions is a conflict.
+                groupArray(bitShiftLeft(cityHash64(key_version, cancels), 32) + content_hash) as contents,
+                delivered > 1
+                and arrayUniq(contents) > arrayUniq(arrayMap(c -> bitShiftRight(c, 32), contents)) as has_rival_contents
+            {% else %}
+                -- Context has no version and no time of its own, so the last to be received wins.
+                max(day) as winning_day,
+                false as is_cancelled,
+                max(received_at) as winner_received_at,
+                false as is_late,
+                toInt64(0) as lag_seconds,
+                false as has_moved,
+                min(content_hash) != max(content_hash) as has_rival_contents
+            {% endif %}
+        from {{ deliveries_of(table) }} final
+        prewhere key in (select key from {{ deliveries_of(table) }} where {{ changed('day') }})
+        where error = ''
         group by key
     )
-    group by day
+    group by winning_day
     {{ 'union all' if not loop.last }}
 {% endfor %}

@@ -19,8 +19,6 @@ models:
       - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
       - {name: received_at, description: "{{ doc('received_at') }}"}
       - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
-      - {name: batch_id, description: "{{ doc('batch_id') }}"}
-      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}
       - {name: order_date, description: "{{ doc('order_date') }}"}
       - {name: precedence, description: "{{ doc('precedence') }}"}
 
@@ -48,8 +46,6 @@ models:
       - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
       - {name: received_at, description: "{{ doc('received_at') }}"}
       - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
-      - {name: batch_id, description: "{{ doc('batch_id') }}"}
-      - {name: delivery_id, description: "{{ doc('delivery_id') }}"}
       - {name: order_date, description: "{{ doc('order_date') }}"}
 
   - name: ods_order_errors

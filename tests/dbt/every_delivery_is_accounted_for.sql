@@ -14,9 +14,9 @@ with batches as (
     select splitByChar('.', reader)[2], unit, 0, stamp, 0
     from {{ meta_table('ledger') }} final
     where input = 'stg' and done and generation in (
-        select extract(comment, 'generation=(\\w+)') from system.tables
-        where database = '{{ ref('ods_hit').schema }}' and name in {{ in_list(ods_tables()) }}
-    )
+            select extract(comment, 'generation=(\\w+)') from system.tables
+            where database = '{{ ref('ods_hit').schema }}' and name in {{ in_list(ods_tables()) }}
+        )
 
     union all
 

@@ -11,19 +11,25 @@ with sides as (
         ['browser_event', 'event_id', 'event_date'], ['hit', 'WatchID', 'EventDate'], ['order', 'order_id', 'order_date'],
     ] %}
         union all
-        select {{ day }}, '{{ table }}', 0, sum(cityHash64({{ key }}, delivery_id))
+        select {{ day }}, '{{ table }}', 0, sum(cityHash64({{ key }}, received_at))
         from {{ ref('ods_' ~ table ~ '_v') }}
         where {{ changed(day) }}
         group by {{ day }}
     {% endfor %}
 
-    {% for table, key in [['location_event', 'event_id'], ['device_by_click', 'click_id'], ['geo_by_click', 'click_id']] %}
+    {% for table, key in [
+        ['location_event', 'event_id'], ['device_by_click', 'click_id'], ['geo_by_click', 'click_id'],
+    ] %}
         union all
-        select winner.2 as won_on, '{{ table }}', 0, sum(cityHash64({{ key }}, winner.1))
+        select won_on, '{{ table }}', 0, sum(cityHash64({{ key }}, last_received_at))
         from (
-            select {{ key }}, (delivery_id, materialize(received_date)) as winner
-            from {{ ref('ods_' ~ table) }} final
-            prewhere {{ key }} in (select {{ key }} from {{ ref('ods_' ~ table) }} where {{ changed('received_date') }})
+            select {{ key }}, max(received_date) as won_on, max(received_at) as last_received_at
+            from {{ ref('ods_' ~ table) }}
+            where {{ key }} in (
+                    select {{ key }} from {{ ref('ods_' ~ table) }}
+                    where {{ changed('received_date') }}
+                )
+            group by {{ key }}
         )
         group by won_on
         having {{ changed('won_on') }}

@@ -14,7 +14,13 @@ TIMEOUT = timedelta(minutes=30)
 CHANNELS = {"cpc": "paid_search", "email": "email", None: "direct"}
 DEVICES = {1: "desktop", 2: "mobile", "Computer": "desktop", "Mobile": "mobile", 7: "7", None: None}
 CATEGORIES = {"KIT-101": "kitchen"}
-FUNNEL = [("pageview", ""), ("pageview", "/product/"), ("add_to_cart", ""), ("pageview", "/checkout"), ("purchase", "")]
+FUNNEL = [
+    ("pageview", ""),
+    ("pageview", "/product/"),
+    ("add_to_cart", ""),
+    ("pageview", "/checkout"),
+    ("purchase", ""),
+]
 #: topic -> key, time, and the version of a message
 RULES = {
     "browser_events": ("event_id", "event_timestamp", lambda m: m.get("version", 1)),
@@ -120,10 +126,15 @@ class Reference:
         self.orders = orders_of(deliveries)
         self.paid = [o for o in self.orders if o.status == "paid"]
         self.purchases = grouped(
-            sorted((e for e in self.events if e.order_id), key=lambda e: (e.time, e.source, e.id)), lambda e: e.order_id
+            sorted((e for e in self.events if e.order_id), key=lambda e: (e.time, e.source, e.id)),
+            lambda e: e.order_id,
         )
         links = sorted(
-            (e.time, o.user, e.client) for o in self.orders if o.user for e in self.purchases.get(o.id, []) if e.client
+            (e.time, o.user, e.client)
+            for o in self.orders
+            if o.user
+            for e in self.purchases.get(o.id, [])
+            if e.client
         )
         self.links = {(client, user) for _, user, client in links}
         self.owner = {client: user for _, user, client in links}
@@ -135,12 +146,30 @@ class Reference:
     def events_enriched_v(self):
         for e in self.events:
             session = self.session_of.get((e.source, e.id))
-            yield e.id, e.client, e.time, e.day, e.kind, e.path, session and session.channel, self.owner.get(e.client)
+            yield (
+                e.id,
+                e.client,
+                e.time,
+                e.day,
+                e.kind,
+                e.path,
+                session and session.channel,
+                self.owner.get(e.client),
+            )
 
     def user_sessions_v(self):
         for s in self.sessions:
             first, last = s.events[0], s.events[-1]
-            yield s.client, s.day, s.start, s.end, len(s.events), first.path, last.path, self.owner.get(s.client)
+            yield (
+                s.client,
+                s.day,
+                s.start,
+                s.end,
+                len(s.events),
+                first.path,
+                last.path,
+                self.owner.get(s.client),
+            )
 
     def identity_map(self):
         return [(client, user, self.owner[client] == user) for client, user in self.links]
@@ -157,7 +186,9 @@ class Reference:
 
     def top_pages_daily(self):
         views = [e for e in self.events if e.kind == "pageview"]
-        return [(*key, len(e), len(_clients(e))) for key, e in grouped(views, lambda e: (e.day, e.path)).items()]
+        return [
+            (*key, len(e), len(_clients(e))) for key, e in grouped(views, lambda e: (e.day, e.path)).items()
+        ]
 
     def user_daily_metrics(self):
         for (day, client), events in grouped(self.events, lambda e: (e.day, e.client)).items():
@@ -171,7 +202,9 @@ class Reference:
                 yield *key, step, sum(s.depth >= step for s in sessions)
 
     def retention_cohorts(self):
-        days = [{e.day for e in own} for client, own in grouped(self.events, lambda e: e.client).items() if client]
+        days = [
+            {e.day for e in own} for client, own in grouped(self.events, lambda e: e.client).items() if client
+        ]
         active = Counter((min(own), (day - min(own)).days) for own in days for day in own)
         return [(cohort, age, n, active[cohort, 0]) for (cohort, age), n in active.items()]
 
@@ -193,10 +226,16 @@ class Reference:
             e = self.first_purchase(o)
             cookies = {c for c, user in self.owner.items() if user == o.user} | ({e.client} if e else set())
             end = max(o.time, e.time) if e else o.time
-            touches = [s for s in self.sessions if s.client in cookies and s.start <= end and s.end >= o.time - timedelta(30)]
+            touches = [
+                s
+                for s in self.sessions
+                if s.client in cookies and s.start <= end and s.end >= o.time - timedelta(30)
+            ]
             path = [s.channel for s in sorted(touches, key=lambda s: (s.start, s.client))] or ["unattributed"]
             credit[o.day, "first_touch", path[0]] += o.total
-            credit[o.day, "last_non_direct", ([c for c in path if c != "direct"] or ["direct"])[-1]] += o.total
+            credit[o.day, "last_non_direct", ([c for c in path if c != "direct"] or ["direct"])[-1]] += (
+                o.total
+            )
             share = Decimal(int(o.total * 100) // len(path)) / 100
             for channel in path:
                 credit[o.day, "linear", channel] += share
@@ -206,12 +245,20 @@ class Reference:
     def revenue_daily(self):
         lines = []
         for o in self.paid:
-            goods = [(CATEGORIES.get(i["sku"], "unknown"), i["qty"], i["qty"] * Decimal(i["price"])) for i in o.items]
+            goods = [
+                (CATEGORIES.get(i["sku"], "unknown"), i["qty"], i["qty"] * Decimal(i["price"]))
+                for i in o.items
+            ]
             goods = goods or [("unknown", 0, o.goods)]
             rest = o.total - sum(amount for _, _, amount in goods)
             lines += [(o.day, *line, o.id) for line in goods + ([("adjustments", 0, rest)] if rest else [])]
         for key, own in grouped(lines, lambda line: line[:2]).items():
-            yield *key, len({line[4] for line in own}), sum(line[2] for line in own), sum(line[3] for line in own)
+            yield (
+                *key,
+                len({line[4] for line in own}),
+                sum(line[2] for line in own),
+                sum(line[3] for line in own),
+            )
 
     def purchase_vs_orders(self):
         orders, tracked_days = {o.id: o for o in self.orders}, {e.day for e in self.events}
@@ -245,7 +292,14 @@ class Reference:
                 deliveries = sum(e.deliveries for e in keys)
                 lag = max(max(int((e.first_received - e.time).total_seconds()), 0) for e in current)
                 status = "provisional" if (newest - day).days < 7 else "settled"
-                yield day, status, deliveries, deliveries - len(keys), sum(e.first_received.date() > day for e in current), lag
+                yield (
+                    day,
+                    status,
+                    deliveries,
+                    deliveries - len(keys),
+                    sum(e.first_received.date() > day for e in current),
+                    lag,
+                )
 
 
 def _clients(events):

@@ -13,7 +13,9 @@ from clickstream.warehouse import DATABASES
 
 TRACKER = ("browser_events", "location_events", "device_events", "geo_events")
 #: Tables that an increment need not match a rebuild on, and those that only repeat others until they merge.
-_EXEMPT = "name like 'dq\\_%' or name in ('pipeline_runs') or engine like 'Replacing%' or engine = 'Dictionary'"
+_EXEMPT = (
+    "name like 'dq\\_%' or name in ('pipeline_runs') or engine like 'Replacing%' or engine = 'Dictionary'"
+)
 _MANIFESTS = {}
 
 
@@ -27,7 +29,13 @@ def action(name, time, click=None, cookie=None, path="/", leave_out=(), location
     event, click_id = uid(name), uid(click or f"click {name}")
     stamp = {"received_at": fields["received_at"]} if "received_at" in fields else {}
     messages = [
-        {"event_id": event, "event_timestamp": time, "event_type": "pageview", "click_id": click_id, **fields},
+        {
+            "event_id": event,
+            "event_timestamp": time,
+            "event_type": "pageview",
+            "click_id": click_id,
+            **fields,
+        },
         {"event_id": event, "page_url_path": path, **(location or {}), **stamp},
         {"click_id": click_id, "user_domain_id": uid(cookie or click_id), "device_type": "Computer", **stamp},
         {"click_id": click_id, "geo_country": "DE", **stamp},
@@ -36,13 +44,24 @@ def action(name, time, click=None, cookie=None, path="/", leave_out=(), location
 
 
 def hit(watch_id, time, client=1, path="/", **fields):
-    body = {"WatchID": watch_id, "ClientID": client, "UTCEventTime": time, "URL": f"https://shop.example{path}"}
+    body = {
+        "WatchID": watch_id,
+        "ClientID": client,
+        "UTCEventTime": time,
+        "URL": f"https://shop.example{path}",
+    }
     return [("hits", body | fields)]
 
 
 def purchase(watch_id, time, client, order_id, amount, **fields):
     return hit(
-        watch_id, time, client, EventType="purchase", purchaseID=[order_id], purchaseRevenue=[amount], **fields
+        watch_id,
+        time,
+        client,
+        EventType="purchase",
+        purchaseID=[order_id],
+        purchaseRevenue=[amount],
+        **fields,
     )
 
 
@@ -109,12 +128,16 @@ class Shop:
 
     def tables(self, where="true"):
         layers = ", ".join(f"'{self.names[name]}'" for name in ("ods", "dds", "dm"))
-        found = self.rows(f"select database, name from system.tables where database in ({layers}) and ({where})")
+        found = self.rows(
+            f"select database, name from system.tables where database in ({layers}) and ({where})"
+        )
         return [f"`{database}`.`{name}`" for database, name in found]
 
     def contents(self):
         """Every row of everything that an increment promises to get right."""
-        return {table: Counter(self.rows(f"select * from {table}")) for table in self.tables(f"not ({_EXEMPT})")}
+        return {
+            table: Counter(self.rows(f"select * from {table}")) for table in self.tables(f"not ({_EXEMPT})")
+        }
 
     def writes(self):
         """Changes whenever anything in ODS, DDS or DM is written, and not when parts merge."""
@@ -127,7 +150,9 @@ class Shop:
 
     def leftovers(self):
         databases = ", ".join(f"'{name}'" for name in self.names.values())
-        return self.rows(f"select name from system.tables where database in ({databases}) and name like '%\\_\\_%'")
+        return self.rows(
+            f"select name from system.tables where database in ({databases}) and name like '%\\_\\_%'"
+        )
 
     @contextmanager
     def merges_stopped(self):

@@ -42,7 +42,9 @@ def project(tmp_path, monkeypatch):
 
 def test_changed_sql_seeds_and_vars_reach_old_days(shop, project, tmp_path):
     for name, sql in OWN_MARTS.items():
-        (tmp_path / f"models/dm/{name}.sql").write_text("{{ config(materialized='daily', partition_by='event_date') }}" + sql)
+        (tmp_path / f"models/dm/{name}.sql").write_text(
+            "{{ config(materialized='daily', partition_by='event_date') }}" + sql
+        )
     tests = "".join(f"  - {{name: {name}, data_tests: [equals_rebuild]}}\n" for name in OWN_MARTS)
     (tmp_path / "models/dm/own.yml").write_text("models:\n" + tests)
     shop.send(*HISTORY)
@@ -72,7 +74,10 @@ def test_a_new_zone_or_lost_raw_data_stops_the_build(shop):
     writes = shop.writes()
     in_utc = Shop(Warehouse(shop.warehouse.settings.replace(timezone="UTC"), shop.warehouse.engine))
     assert "dbt build --full-refresh" in in_utc.build().failures
-    assert "max_orphan_share is 'many'" in shop.dbt(*"test --select orphan_gate".split(), max_orphan_share="many").failures
+    assert (
+        "max_orphan_share is 'many'"
+        in shop.dbt(*["test", "--select", "orphan_gate"], max_orphan_share="many").failures
+    )
 
     shop.run("alter table {stg}.hits_raw delete where raw like '%21:50%' settings mutations_sync = 2")
     assert "accept_lost_batches" in in_utc.build("--full-refresh").failures
@@ -81,22 +86,33 @@ def test_a_new_zone_or_lost_raw_data_stops_the_build(shop):
     assert shop.writes() == writes
 
     in_utc.build("--full-refresh", accept_lost_batches=True).green()
-    assert shop.rows("select event_date, events from {dm}.daily_traffic order by 1") == [("2026-03-01", "1"), ("2026-03-05", "1")]
+    assert shop.rows("select event_date, events from {dm}.daily_traffic order by 1") == [
+        ("2026-03-01", "1"),
+        ("2026-03-05", "1"),
+    ]
 
 
 def test_a_backfill_of_400_days_is_the_same_in_any_zone_of_the_machine(shop, tmp_path, monkeypatch):
     days = [date(2025, 1, 1) + timedelta(n) for n in range(400)]
     stamps = [(n, f"{day} 21:30:00", {"received_at": f"{day} 21:31:00"}) for n, day in enumerate(days)]
-    backfill = [hit(n, time, **at) + action(n, time, **at) + order(n, time, 5, "ann", **at) for n, time, at in stamps]
+    backfill = [
+        hit(n, time, **at) + action(n, time, **at) + order(n, time, 5, "ann", **at) for n, time, at in stamps
+    ]
 
     def built(shop):
         shop.send(*backfill, batch_id=1, ingest_ts=1790000000_000000)
         shop.build().green()
         tables = shop.contents().items()
-        return {name.removeprefix(f"`{shop.warehouse.settings.prefix}").strip("`"): rows for name, rows in tables if "ods`" not in name}
+        return {
+            name.removeprefix(f"`{shop.warehouse.settings.prefix}").strip("`"): rows
+            for name, rows in tables
+            if "ods`" not in name
+        }
 
     here = built(shop)
-    assert shop.rows("select count(), min(event_date), sum(events) from {dm}.daily_traffic") == [("400", "2025-01-02", "800")]
+    assert shop.rows("select count(), min(event_date), sum(events) from {dm}.daily_traffic") == [
+        ("400", "2025-01-02", "800")
+    ]
     monkeypatch.setenv("TZ", "America/Los_Angeles")
     with open_warehouse(scratch_settings(tmp_path, prefix=shop.warehouse.settings.prefix)) as warehouse:
         far_away = Shop(warehouse)

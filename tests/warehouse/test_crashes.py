@@ -1,6 +1,5 @@
 """A build that dies, or meets another, leaves nothing that the next one does not put right."""
 
-import itertools
 import random
 import subprocess
 import sys
@@ -53,13 +52,23 @@ def connection_cut_after(writes):
 
 def die_at_every_step(shop, nodes):
     """Die after one write, then after two, and so on. Every run starts from the wreck of the one before."""
-    selection = ["--select", *nodes, "--exclude-resource-type", "unit_test", "--exclude-resource-type", "test"]
-    for writes in itertools.count(1):
+    selection = [
+        "--select",
+        *nodes,
+        "--exclude-resource-type",
+        "unit_test",
+        "--exclude-resource-type",
+        "test",
+    ]
+    for writes in range(1, 50):
         with connection_cut_after(writes):
             outcome = shop.dbt("build", *selection, **LENIENT)
         if outcome.success:
             return writes
-        assert {message.split()[-1] for name, message in outcome.message.items() if name in outcome.named("error")} == {"cut"}
+        assert {
+            message.split()[-1] for name, message in outcome.message.items() if name in outcome.named("error")
+        } == {"cut"}
+    raise AssertionError(f"{nodes} never got through.")
 
 
 def assert_equals_rebuild(shop, deliveries):
@@ -112,7 +121,10 @@ def test_running_any_one_model_alone_loses_nothing(shop):
     deliveries = scenario(random.Random(3))
     shop.send(deliveries[:500])
     order = shop.build(**LENIENT).green().status
-    tables = {table.replace("`", "").replace(".", "_").removeprefix(shop.warehouse.settings.prefix) for table in shop.tables("engine != 'View'")}
+    tables = {
+        table.replace("`", "").replace(".", "_").removeprefix(shop.warehouse.settings.prefix)
+        for table in shop.tables("engine != 'View'")
+    }
     models = [name for name in order if name in tables]
     shop.send(deliveries[500:])
     for name in ["ods_hit", "ods_browser_event", "ods_order", *reversed(models)]:
@@ -130,7 +142,9 @@ def test_a_batch_is_picked_up_however_old_it_looks(shop):
     assert events() == "1"
     shop.send(hit(2, "2026-03-01 10:00:00"), batch_id=100, ingest_ts=1772360000_000000, **origin)
     assert events() == "2"
-    shop.send(hit(3, "2026-03-01 10:00:00"), batch_id=200, **origin)  # The rest of an insert of several blocks.
+    shop.send(
+        hit(3, "2026-03-01 10:00:00"), batch_id=200, **origin
+    )  # The rest of an insert of several blocks.
     assert events() == "3"
 
 
@@ -140,7 +154,9 @@ def test_builds_stay_green_under_a_live_stream(shop):
     def stream():
         with open_sender(shop.warehouse, via=Via.kafka) as sender:
             while not stop.is_set():
-                for topic, body in action(len(sent), "2026-03-01 10:00:00") + hit(len(sent), "2026-03-01 10:00:00"):
+                for topic, body in action(len(sent), "2026-03-01 10:00:00") + hit(
+                    len(sent), "2026-03-01 10:00:00"
+                ):
                     sender.send(topic, pyarrow.array([encoded(body)]), load_id="")
                 sent.append(1)
                 time.sleep(0.05)

@@ -8,11 +8,20 @@ BROWSER, LOCATION, DEVICE, GEO = TRACKER
 TIME = "2026-03-01 10:00:00"
 GATE = ("test", "--select", "orphan_gate", "orphans_in_grace")
 ORPHANS = "select sum(check_value) from {dm}.dq_summary where check_name = 'orphan_events'"
-ALWAYS_BUILT = {"dds_event", "dds_session", "dds_order", "dm_events_enriched_v", "dm_dq_summary", "dm_dq_errors_daily"}
+ALWAYS_BUILT = {
+    "dds_event",
+    "dds_session",
+    "dds_order",
+    "dm_events_enriched_v",
+    "dm_dq_summary",
+    "dm_dq_errors_daily",
+}
 
 
 def context_of(shop, name):
-    return shop.rows(f"select client_id, region_country from {{dm}}.events_enriched_v where event_id = '{uid(name)}'")
+    return shop.rows(
+        f"select client_id, region_country from {{dm}}.events_enriched_v where event_id = '{uid(name)}'"
+    )
 
 
 def test_an_orphan_closes_the_gate_until_its_click_comes(shop):
@@ -74,8 +83,12 @@ def test_every_dbt_test_fails_on_a_planted_fault(filled):
     shop = filled
     # One event lost and another invented leave every count as it was.
     shop.run(f"alter table {{dds}}.event delete where event_id = '{uid('a')}' settings mutations_sync = 2")
-    shop.run(f"insert into {{dds}}.event select * replace (toUUID('{uid('c')}') as event_id) from {{dds}}.event")
-    shop.run("insert into {ods}.location_event select * replace (toUUID(repeat('1', 32)) as event_id) from {ods}.location_event limit 1")
+    shop.run(
+        f"insert into {{dds}}.event select * replace (toUUID('{uid('c')}') as event_id) from {{dds}}.event"
+    )
+    shop.run(
+        "insert into {ods}.location_event select * replace (toUUID(repeat('1', 32)) as event_id) from {ods}.location_event limit 1"
+    )
     shop.run("truncate table {ods}.hit_errors")
     assert shop.dbt("test", "--select", "test_type:data").named("fail", "error", "warn") == {
         "dds_event_matches_ods", "ods_holds_the_winning_deliveries", "every_delivery_is_accounted_for",
@@ -102,7 +115,9 @@ def test_every_dbt_test_fails_on_a_planted_fault(filled):
         ("{ref}.channel_rules", "field", "'colour'"),
         ("{ref}.order_statuses", "status", "'lost'"),
     ]:
-        shop.run(f"insert into {table} select * replace ({value} as {column}) from {table} order by all desc limit 1")
+        shop.run(
+            f"insert into {table} select * replace ({value} as {column}) from {table} order by all desc limit 1"
+        )
     outcome = shop.dbt("test", "--select", "test_type:data", test_all=True)
     assert not outcome.named("error")
     # FINAL leaves an ODS view no way to repeat a key within a day; the other two have faults of their own above and in load's tests.

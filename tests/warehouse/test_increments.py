@@ -7,7 +7,8 @@ from tests.warehouse.shop import TRACKER, action, hit, order, purchase, uid
 BROWSER, LOCATION, DEVICE, GEO = TRACKER
 FIRST_OF_OCTOBER = [action(n, "2025-10-01 08:00:00", received_at="2025-10-01 08:00:10") for n in range(15)]
 TIRELESS = [
-    hit(1000 + n, f"2025-06-{10 + n // 48} {n % 48 // 2:02}:{n % 2 * 30:02}:00", client=13) for n in range(3 * 48)
+    hit(1000 + n, f"2025-06-{10 + n // 48} {n % 48 // 2:02}:{n % 2 * 30:02}:00", client=13)
+    for n in range(3 * 48)
 ]
 
 FIRST = [
@@ -44,8 +45,12 @@ SECOND = [
     action(0, "2025-10-01 08:00:00", received_at="2025-10-05 08:00:00"),
     action("late", "2025-10-01 09:00:00", received_at="2025-10-05 09:00:00"),
     action("very late", "2025-05-08 08:00:00", received_at="2025-10-05 08:00:00"),
-    action("no location", "", path="/found", leave_out=[BROWSER, DEVICE, GEO], received_at="2025-10-05 08:00:00"),
-    action("no device", "", cookie="found", leave_out=[BROWSER, LOCATION, GEO], received_at="2025-10-05 08:00:00"),
+    action(
+        "no location", "", path="/found", leave_out=[BROWSER, DEVICE, GEO], received_at="2025-10-05 08:00:00"
+    ),
+    action(
+        "no device", "", cookie="found", leave_out=[BROWSER, LOCATION, GEO], received_at="2025-10-05 08:00:00"
+    ),
     action("moved", "2025-04-01 08:00:00", path="/moved", version=2),
     hit(1, "2025-03-01 08:00:00", HitVersion=1, Title="first"),
     hit(2, "2025-03-01 08:00:00", HitVersion=2),
@@ -112,7 +117,9 @@ def test_a_repeat_counts_once_and_a_late_event_counts_on_its_own_day(shop):
         ("2025-10-01", "provisional", "16", "17", "1", "1", str(4 * 86400)),
         ("2025-10-05", "provisional", "1", "1", "0", "0", "0"),
     ]
-    assert shop.rows("select events from {dm}.daily_traffic where event_date >= '2025-10-01' order by event_date") == [
+    assert shop.rows(
+        "select events from {dm}.daily_traffic where event_date >= '2025-10-01' order by event_date"
+    ) == [
         ("16",),
         ("1",),
     ]
@@ -126,7 +133,9 @@ def test_data_months_late_is_applied(shop):
 
 
 def test_the_highest_version_wins_whole_and_then_the_later_delivery(shop):
-    assert shop.rows("select event_id, title from {dds}.event_v where event_date = '2025-03-01' order by 1") == [
+    assert shop.rows(
+        "select event_id, title from {dds}.event_v where event_date = '2025-03-01' order by 1"
+    ) == [
         ("1", "second"),
         ("2", None),
         ("3", "good"),
@@ -178,8 +187,12 @@ def test_a_session_ends_after_thirty_minutes_and_not_at_midnight(shop):
 
 def test_a_purchase_makes_a_known_user_of_its_cookies_past_days(shop):
     assert shop.before["known"] == "0"
-    assert shop.rows("select visitors, known_users from {dm}.daily_traffic where event_date = '2025-07-01'") == [("2", "1")]
-    assert shop.rows("select user_id, channel from {dm}.events_enriched_v where event_id = '20'") == [("ann", "email")]
+    assert shop.rows(
+        "select visitors, known_users from {dm}.daily_traffic where event_date = '2025-07-01'"
+    ) == [("2", "1")]
+    assert shop.rows("select user_id, channel from {dm}.events_enriched_v where event_id = '20'") == [
+        ("ann", "email")
+    ]
 
 
 def test_a_late_order_is_matched_and_a_late_refund_leaves_the_money(shop):
@@ -187,7 +200,9 @@ def test_a_late_order_is_matched_and_a_late_refund_leaves_the_money(shop):
     assert shop.rows("select mismatch_class from {dm}.purchase_vs_orders order by order_id") == [
         *[("match",), ("match",), ("cancelled",)]
     ]
-    assert shop.rows("select order_date, sum(revenue) from {dm}.revenue_daily group by 1") == [("2025-07-02", "150")]
+    assert shop.rows("select order_date, sum(revenue) from {dm}.revenue_daily group by 1") == [
+        ("2025-07-02", "150")
+    ]
     assert shop.rows("select model, channel, revenue from {dm}.attribution_daily order by all") == [
         ("first_touch", "email", "150"),
         ("last_non_direct", "email", "150"),

@@ -8,7 +8,16 @@ import pytest
 from tests.warehouse.shop import action, hit, order, uid
 
 TIME = "2026-03-01 10:00:00"
-HIDDEN = {"visit_id", "sign", "hit_version", "version", "ecommerce", "utc_event_time", "ingest_ts", "received_at"}
+HIDDEN = {
+    "visit_id",
+    "sign",
+    "hit_version",
+    "version",
+    "ecommerce",
+    "utc_event_time",
+    "ingest_ts",
+    "received_at",
+}
 _ids = itertools.count(1000)
 
 
@@ -35,14 +44,37 @@ REJECTED = [
     ("hits", "{}", "bad_key"),
     *[
         ("hits", raw_hit(WatchID=key), "bad_key")
-        for key in ('"nan"', "NaN", "18446744073709551616", "-1", "1.5", '"1.23E+18"', "1.23E+18", "null", "[]")
+        for key in (
+            '"nan"',
+            "NaN",
+            "18446744073709551616",
+            "-1",
+            "1.5",
+            '"1.23E+18"',
+            "1.23E+18",
+            "null",
+            "[]",
+        )
     ],
     ("hits", raw_hit(ClientID='"abc"'), "bad_client_id"),
     *[
         ("hits", raw_hit(UTCEventTime=f'"{time}"'), "bad_time")
         for time in (
-            *("12", "0000-00-00 00:00:00", "03/01/2026", "03/13/2026", "2026-02-30 10:00:00", "2026-03-01 25:00:00"),
-            *("9999-01-01 00:00:00", "2026-03-01 10:00:00 tomorrow", "2026-03-01T10:00:00+99:00", "2026-13-01", ""),
+            *(
+                "12",
+                "0000-00-00 00:00:00",
+                "03/01/2026",
+                "03/13/2026",
+                "2026-02-30 10:00:00",
+                "2026-03-01 25:00:00",
+            ),
+            *(
+                "9999-01-01 00:00:00",
+                "2026-03-01 10:00:00 tomorrow",
+                "2026-03-01T10:00:00+99:00",
+                "2026-13-01",
+                "",
+            ),
         )
     ],
     ("hits", raw_hit(UTCEventTime='"1999-12-31 23:59:59"'), "time_out_of_range"),
@@ -85,14 +117,22 @@ KEPT = [
     (raw_hit(ClientID="18446744073709551615"), "ClientID", "18446744073709551615"),
     (raw_hit(ClientID='" 9300000000000000000 "'), "ClientID", "9300000000000000000"),
     *[
-        (raw_hit(YCLID=value, Title='"a 1e400 \\" NaN"'), "(YCLID, parse_errors, Title)", "(NULL,['YCLID'],'a 1e400 \" NaN')")
+        (
+            raw_hit(YCLID=value, Title='"a 1e400 \\" NaN"'),
+            "(YCLID, parse_errors, Title)",
+            "(NULL,['YCLID'],'a 1e400 \" NaN')",
+        )
         for value in ("18446744073709551616", "1e400", "NaN", '"nan"', "-Infinity")
     ],
     (raw_hit(ScreenWidth="65537"), "(ScreenWidth, parse_errors)", "(NULL,['ScreenWidth'])"),
     (raw_hit(Unknown="1e400", Title='""'), "(Title, parse_errors)", "(NULL,[])"),
     (raw_hit(purchaseRevenue='[19.99, 0.29, "1.005", 1.5e1]'), "purchaseRevenue", "[19.99,0.29,1.01,15]"),
     (raw_hit(purchaseRevenue="[1234567890123456.78]"), "purchaseRevenue", "[1234567890123456.78]"),
-    (raw_hit(purchaseRevenue="[1e20, 2]"), "(purchaseRevenue, parse_errors)", "([NULL,2],['purchaseRevenue'])"),
+    (
+        raw_hit(purchaseRevenue="[1e20, 2]"),
+        "(purchaseRevenue, parse_errors)",
+        "([NULL,2],['purchaseRevenue'])",
+    ),
     (raw_hit(purchaseID="77"), "purchaseID", "['77']"),
     (raw_hit(), "(HitVersion, Sign, EventType, parse_errors)", "(1,1,'pageview',[])"),
     (" \n" + raw_hit(Title='"{{ x }}\'; drop table t --"'), "Title", "{{ x }}'; drop table t --"),
@@ -113,7 +153,11 @@ def shop(module_shop):
         order("#7", TIME, 19.99, status=" PAID ", items=[{"sku": "s", "qty": "2", "price": 0.1}]),
         order("8", TIME, 5, status="shipped", items=[{"sku": "s", "qty": 1}]),
     )
-    shop.send(order("winter", "2026-03-28 10:00", 1), order("summer", "29.03.2026 10:00", 1), timezone="Europe/Berlin")
+    shop.send(
+        order("winter", "2026-03-28 10:00", 1),
+        order("summer", "29.03.2026 10:00", 1),
+        timezone="Europe/Berlin",
+    )
     shop.send(order("nowhere", TIME, 1), timezone="Mars/Olympus")
     shop.build().green()
     return shop
@@ -121,7 +165,12 @@ def shop(module_shop):
 
 @pytest.mark.parametrize(("topic", "body", "reason"), REJECTED)
 def test_an_unusable_message_is_rejected_with_its_reason(shop, topic, body, reason):
-    table = {"hits": "hit", "orders": "order", "device_events": "device_by_click", "geo_events": "geo_by_click"}
+    table = {
+        "hits": "hit",
+        "orders": "order",
+        "device_events": "device_by_click",
+        "geo_events": "geo_by_click",
+    }
     raw = (body if isinstance(body, bytes) else body.encode()).hex()
     errors = f"{{ods}}.{table.get(topic, topic[:-1])}_errors"
     assert shop.rows(f"select error from {errors} where raw = unhex('{raw}')") == [(reason,)]
@@ -135,12 +184,18 @@ def test_a_usable_message_is_typed_exactly(shop, body, column, expected):
 
 def test_the_summary_counts_the_rejected_and_the_good_rows_around_them_stay(shop):
     rejected = "select sum(check_value) from {dm}.dq_summary where check_name = 'rejected_rows'"
-    assert shop.value(rejected) == shop.value("select sum(rejected_rows) from {dm}.dq_errors_daily") == str(len(REJECTED))
+    assert (
+        shop.value(rejected)
+        == shop.value("select sum(rejected_rows) from {dm}.dq_errors_daily")
+        == str(len(REJECTED))
+    )
     assert shop.value("select count() from {dds}.event_v where source = 'metrica'") == str(len(KEPT) + 2)
 
 
 def test_a_bad_uuid_is_null_rather_than_some_other_uuid(shop):
-    row = shop.rows(f"select click_id, parse_errors from {{ods}}.browser_event_v where event_id = '{uid('upper')}'")
+    row = shop.rows(
+        f"select click_id, parse_errors from {{ods}}.browser_event_v where event_id = '{uid('upper')}'"
+    )
     assert row == [(None, "['click_id']")]
 
 
@@ -172,9 +227,13 @@ def test_the_contract_translates_both_sources(shop):
 
 def test_a_filter_on_one_day_reads_one_day(shop):
     def parts_read(where):
-        plan = "\n".join(line for (line,) in shop.rows(f"explain indexes = 1 select * from {{dds}}.event_v {where}"))
+        plan = "\n".join(
+            line for (line,) in shop.rows(f"explain indexes = 1 select * from {{dds}}.event_v {where}")
+        )
         reads = plan.split("ReadFromMergeTree")[1:]
-        return {read.split(")")[0].split(".")[1]: int(read.rsplit("Parts: ")[-1].split("/")[0]) for read in reads}
+        return {
+            read.split(")")[0].split(".")[1]: int(read.rsplit("Parts: ")[-1].split("/")[0]) for read in reads
+        }
 
     assert parts_read("where event_date = '2026-01-05'") == {"event": 1, "hit": 1}
     assert parts_read("where event_date > '2026-01-01'") == {"event": 3, "hit": 3}

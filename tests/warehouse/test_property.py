@@ -32,9 +32,21 @@ COLUMNS = {
 }
 #: Midnights in the reporting zone, in UTC: neighbours, and months apart.
 MIDNIGHTS = [datetime(2025, 1, 1, 20) + timedelta(days) for days in (0, 1, 2, 3, 25, 33, 34, 150)]
-STEPS = [("pageview", "/"), ("pageview", "/product/1"), ("add_to_cart", "/product/1"), ("pageview", "/checkout")]
+STEPS = [
+    ("pageview", "/"),
+    ("pageview", "/product/1"),
+    ("add_to_cart", "/product/1"),
+    ("pageview", "/checkout"),
+]
 AMOUNTS = ["19.99", "1000.00", "7000.01"]
-PARTIAL_RUNS = ["ods_hit", "+dds_click", "+dds_session_part", "dds_event+", "+ods_browser_event dds_event", "+dds_order"]
+PARTIAL_RUNS = [
+    "ods_hit",
+    "+dds_click",
+    "+dds_session_part",
+    "dds_event+",
+    "+ods_browser_event dds_event",
+    "+dds_order",
+]
 
 
 def scenario(random):
@@ -46,7 +58,10 @@ def scenario(random):
         return pick(MIDNIGHTS) + timedelta(minutes=10 * random.randint(-6, 6), seconds=pick([0, 0, 0, 1]))
 
     def received(time):
-        return str(time + pick([timedelta(0), timedelta(0), timedelta(hours=5), timedelta(days=1), timedelta(days=150)]))
+        return str(
+            time
+            + pick([timedelta(0), timedelta(0), timedelta(hours=5), timedelta(days=1), timedelta(days=150)])
+        )
 
     def deed():
         bought = ("purchase", "/thanks", f"order {random.randrange(25)}", pick(AMOUNTS))
@@ -88,8 +103,15 @@ def scenario(random):
             "received_at": received(time),
         }  # fmt: skip
 
-    sent = [make() for make, count in [(hit, 170), (browser, 110), (context, 170), (order, 45)] for _ in range(count)]
-    repeats = [(topic, body | {"received_at": pick([body["received_at"], "2025-12-01 00:00:00"])}) for topic, body in random.sample(sent, 70)]
+    sent = [
+        make()
+        for make, count in [(hit, 170), (browser, 110), (context, 170), (order, 45)]
+        for _ in range(count)
+    ]
+    repeats = [
+        (topic, body | {"received_at": pick([body["received_at"], "2025-12-01 00:00:00"])})
+        for topic, body in random.sample(sent, 70)
+    ]
     broken = [("hits", hit()[1] | {"UTCEventTime": "broken", "HitVersion": 9}) for _ in range(10)]
     garbage = [(topic, "{garbage") for topic, _ in random.sample(sent, 10)]
     deliveries = sent + repeats + broken + garbage
@@ -122,7 +144,11 @@ def assert_agrees(shop, deliveries):
 def test_an_increment_equals_a_rebuild_and_the_reference(make_warehouse, random):
     deliveries = scenario(random)
     # The last builds get few deliveries, so that most days are clean and a missed one shows.
-    cuts = [0, random.randrange(200, 450), *sorted(random.sample(range(len(deliveries) - 24, len(deliveries)), 3))]
+    cuts = [
+        0,
+        random.randrange(200, 450),
+        *sorted(random.sample(range(len(deliveries) - 24, len(deliveries)), 3)),
+    ]
     with make_warehouse() as warehouse:
         shop = Shop(warehouse)
         for start, end in zip(cuts, [*cuts[1:], len(deliveries)], strict=True):

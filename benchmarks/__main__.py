@@ -1,0 +1,41 @@
+"""Runs a benchmark on an engine of its own, and prints a Markdown table row by row."""
+
+import argparse
+import itertools
+import os
+import tempfile
+from pathlib import Path
+
+from benchmarks.edges import measure_edges
+from benchmarks.pipeline import measure_pipeline
+from benchmarks.rig import Size
+from benchmarks.wide import measure_wide
+from tests.conftest import scratch_settings
+
+SIZES = {
+    "full": Size(events_per_day=300_000, early_day=10, days=30, late_day=100, repeats=3),
+    "quick": Size(events_per_day=5_000, early_day=2, days=3, late_day=None, repeats=1),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=[*SIZES, "wide"])
+    kind = parser.parse_args().kind
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        os.chdir(folder)  # Away from the user's .env, and so from their servers.
+        if kind == "wide":
+            results = measure_wide(scratch_settings(folder / "wide"), folder)
+        else:
+            results = itertools.chain(
+                measure_pipeline(scratch_settings(folder / "pipeline"), SIZES[kind]),
+                measure_edges(scratch_settings(folder / "edges"), SIZES[kind], folder),
+            )
+        print("| Measure | Target | Measured | Met |\n|---|---|---|---|")
+        for result in results:
+            verdict = {True: "yes", False: "**no**", None: ""}[result.met]
+            print(f"| {result.measure} | {result.target} | {result.found} | {verdict} |", flush=True)
+
+
+main()
