@@ -22,6 +22,8 @@ from clickstream.topics import raw_table
 from clickstream.warehouse import Warehouse
 
 PARCEL_BYTES = 2**19
+#: Each parcel on its way is a parameter of the query that looks for them.
+MAX_PARCELS = 256
 #: The built-in broker silently drops all but the last 5 MiB of a partition, so no more may be on the way.
 BUILT_IN_WINDOW_BYTES = 9 * 2**19
 #: A real broker keeps everything. The window only bounds our memory.
@@ -124,7 +126,7 @@ class KafkaSender(Sender):
         def on_the_way() -> int:
             return sum(p.size for p in self._pending if (p.topic, p.partition) == (topic, partition))
 
-        self._wait_until(lambda: on_the_way() + size <= self._window)
+        self._wait_until(lambda: len(self._pending) < MAX_PARCELS and on_the_way() + size <= self._window)
 
     def flush(self) -> None:
         with self._broker.naming_failures():

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from email import message_from_bytes
 from email.message import Message
 from typing import IO, Any, cast
 
@@ -32,6 +33,26 @@ def decoded(headers: Message, blocks: Iterator[bytes]) -> IO[bytes]:
     import pyarrow
 
     return cast(IO[bytes], pyarrow.CompressedInputStream(stream, _CODECS[encoding]))
+
+
+def form_fields(headers: Message, stream: IO[bytes], limit: int) -> dict[str, str]:
+    """A multipart body, in which clickhouse-connect sends a query whose parameters are too long for a URL."""
+    if headers.get_content_type() != "multipart/form-data":
+        return {}
+    content = head(stream, limit)
+    if stream.read(1):
+        raise ValueError(f"the form is longer than {limit:,} bytes")
+    parts = list(
+        message_from_bytes(f"Content-Type: {headers['Content-Type']}\r\n\r\n".encode() + content).walk()
+    )[1:]
+    if any(part.get_filename() for part in parts):
+        raise QueryError.of(48, "NOT_IMPLEMENTED", "The embedded engine takes no external data.")
+    return {
+        str(part.get_param("name", header="Content-Disposition")): cast(
+            bytes, part.get_payload(decode=True)
+        ).decode()
+        for part in parts
+    }
 
 
 def head(stream: IO[bytes], limit: int) -> bytes:

@@ -78,6 +78,7 @@ class _Handler(BaseHTTPRequestHandler):
         arguments = dict(parse_qsl(url.query, keep_blank_values=True))
         reader = self.server.access.admit(self.headers, arguments)
         stream = body.decoded(self.headers, blocks)
+        arguments |= body.form_fields(self.headers, stream, MAX_STATEMENT_BYTES)
         opening = arguments["query"].encode() + b"\n" if "query" in arguments else b""
         named = {name: value for name, value in arguments.items() if name not in _PROTOCOL}
         request = Request(

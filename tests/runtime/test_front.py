@@ -21,8 +21,9 @@ def test_sql_comes_in_the_body_or_the_url(http):
     assert http("select currentDatabase()", database="system").text == "system\n"
 
 
-def test_parameters_stay_text(engine):
-    text = "it's \\ a\n\ttrap'); drop table x; -- file('x')"
+@pytest.mark.parametrize("times", [1, 5000], ids=["in the URL", "in a form"])
+def test_parameters_stay_text(engine, times):
+    text = "it's \\ я\r\n\ttrap'); drop table x; -- file('x')" * times
     assert engine.rows("select {text:String}", {"text": text}) == [(text,)]
 
 
