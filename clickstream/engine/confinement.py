@@ -31,7 +31,7 @@ _CALLS_FILE = re.compile(rb"(?i)\bfile\W*\(|\bapply\W*file\b")
 #: A statement without any of these holds nothing to refuse, which spares most of them a second parse.
 _HINTS = re.compile(
     rb"""
-      (file|input|disk|python) [\s`"]* [-(/\#\\\x80-\xff]  # A call, perhaps behind a comment or an odd blank.
+      (file|input|disk|python) [\s`"]* [-(/\#\\\x80-\xff]  # A call, perhaps behind a comment.
     | infile | outfile | filesystem | apply | executable | rocksdb | attach | sqlite | backup | dictionary | %b
     | ;\s*\S  # A second statement.
     """
