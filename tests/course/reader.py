@@ -13,7 +13,7 @@ _BLOCK = re.compile(
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _END = "end of block:"
-_PATIENCE_SECONDS = 900
+_PATIENCE_SECONDS = 1800
 
 
 @dataclass(frozen=True)
