@@ -57,7 +57,7 @@ test-dashboard: install
 
 # docs/performance.md has the method. They need Java and Maven, as test-kafka does; `bench` also 20 GB of memory.
 bench: install
-	$(BIN)/python -m benchmarks full
+	$(BIN)/python -m benchmarks full $(ARGS)
 
 bench-quick bench-wide: install
 	$(BIN)/python -m benchmarks $(@:bench-%=%)

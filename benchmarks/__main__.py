@@ -4,6 +4,7 @@ import argparse
 import itertools
 import os
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.edges import measure_edges
@@ -13,15 +14,18 @@ from benchmarks.wide import measure_wide
 from tests.conftest import scratch_settings
 
 SIZES = {
-    "full": Size(events_per_day=300_000, early_day=10, days=30, late_day=100, repeats=3),
-    "quick": Size(events_per_day=5_000, early_day=2, days=3, late_day=None, repeats=1),
+    "full": Size(events_per_day=300_000, early_day=10, days=30, late_day=100, repeats=3, refreshes=3),
+    "quick": Size(events_per_day=5_000, early_day=2, days=3, late_day=None, repeats=1, refreshes=1),
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=[*SIZES, "wide"])
-    kind = parser.parse_args().kind
+    parser.add_argument("--refreshes", type=int, help="how often to repeat each full refresh")
+    arguments = parser.parse_args()
+    kind, size = arguments.kind, SIZES.get(arguments.kind, SIZES["quick"])
+    size = replace(size, refreshes=arguments.refreshes or size.refreshes)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         os.chdir(folder)  # Away from the user's .env, and so from their servers.
@@ -29,8 +33,8 @@ def main() -> None:
             results = measure_wide(scratch_settings(folder / "wide"), folder)
         else:
             results = itertools.chain(
-                measure_pipeline(scratch_settings(folder / "pipeline"), SIZES[kind]),
-                measure_edges(scratch_settings(folder / "edges"), SIZES[kind], folder),
+                measure_pipeline(scratch_settings(folder / "pipeline"), size),
+                measure_edges(scratch_settings(folder / "edges"), size, folder),
             )
         print("| Measure | Target | Measured | Met |\n|---|---|---|---|")
         for result in results:

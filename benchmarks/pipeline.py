@@ -21,14 +21,14 @@ def measure_pipeline(settings: Settings, size: Size) -> Iterator[Result]:
         _grow_to(rig, size, size.days, build=False)
 
     with open_rig(settings.replace(memory=BASELINE_MEMORY)) as rig:
-        baseline = median(size.repeats, lambda: rig.with_merges(lambda: _build_baseline(rig)))
+        baseline = median(size.refreshes, lambda: rig.with_merges(lambda: _build_baseline(rig)))
 
     with open_rig(settings) as rig:
-        to_dds = median(size.repeats, lambda: rig.time("dbt", *TO_DDS))
+        to_dds = median(size.refreshes, lambda: rig.time("dbt", *TO_DDS))
         yield ratio(
             "Full refresh from STG to `dds.event` and `dds.click`: baseline / ours", baseline, to_dds, least=5
         )
-        whole = median(size.repeats, lambda: rig.time("dbt", "build", "--full-refresh"))
+        whole = median(size.refreshes, lambda: rig.time("dbt", "build", "--full-refresh"))
         yield ratio("Whole `dbt build --full-refresh`: baseline / ours", baseline, whole, least=2)
         peak = rig.peak_memory() / 1e9
         yield Result("Peak memory of a full refresh", "≤ 2 GB", f"{peak:.2f} GB", peak <= 2)

@@ -22,6 +22,7 @@ class Size:
     days: int
     late_day: int | None
     repeats: int
+    refreshes: int
 
 
 @dataclass(frozen=True)

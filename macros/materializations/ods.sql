@@ -72,11 +72,10 @@
     {% do check_in_charge() %}
 
     {% do claim_work(progress, batch_stamps(raw, cleared_of_erased(raw)), differs='now > seen') %}
-    {# Small blocks through the pipe, and about a day's worth into each table. Collapsing repeats on the way
-       costs more than it saves, except for clicks, which are sent again with each of their events. #}
+    {# A view's query is analysed anew for each block, so the pipe gathers about a day's worth. Collapsing repeats
+       on the way costs more than it saves, except for clicks, which are sent again with each of their events. #}
     {% set blocks %}
-        max_block_size = 16384, min_insert_block_size_rows = 0, min_insert_block_size_bytes = 0,
-        min_insert_block_size_rows_for_materialized_views = 400000, min_insert_block_size_bytes_for_materialized_views = 100000000,
+        max_block_size = 16384, min_insert_block_size_rows = 400000, min_insert_block_size_bytes = 100000000,
         optimize_on_insert = {{ 1 if config.get('unique_key') == 'click_id' else 0 }}
     {% endset %}
     {% set batches = claimed_batches(progress) %}

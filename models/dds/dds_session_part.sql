@@ -1,40 +1,56 @@
 {{ config(materialized='daily', partition_by='event_date', order_by='part_start') }}
 
+{% set opening = [
+    'url', 'url_path', 'referer', 'utm_source', 'utm_medium', 'utm_campaign', 'utm_content', 'device_category',
+    'region_country',
+] %}
+{% set opening_type = 'Tuple(' ~ opening | join(' Nullable(String), ') ~ ' Nullable(String))' %}
+
 -- Sessions cut at midnight, so that a day is made from that day alone. dds.session joins them up.
-with assumeNotNull(
-    (select arraySort(groupArray((step, event_type, url_path))) from {{ ref('funnel_steps') }})
-) as steps,
+with assumeNotNull((
+    select arraySort(groupArray((step, event_type, url_path))) from {{ ref('funnel_steps') }}
+)) as steps,
 
 events as (
     select
-        event_date,
-        source,
-        assumeNotNull(client_id) as visitor,
-        event_time,
-        event_id,
-        event_type,
-        url,
-        url_path,
-        referer,
-        utm_source,
-        utm_medium,
-        utm_campaign,
-        utm_content,
-        device_category,
-        region_country,
-        arraySum(amount -> toDecimal128(ifNull(amount, 0), 2), purchase_revenue) as declared,
+        *,
+        toUnixTimestamp64Micro(event_time) as microseconds,
+        -- Text that sorts by time and then by id. It is far cheaper to compare than a tuple.
+        hex(microseconds) || event_id as position,
         {{ funnel_bits('event_type', 'url_path') }} as step_bits
     from {{ ref('dds_event_v') }}
     where {{ changed('event_date') }} and client_id is not null
 ),
 
+-- No gap within a slice of the clock as long as the timeout can end a session. So events are folded into
+-- slices first, which needs no sorting, and leaves a fifth as many rows for the window below.
+slices as (
+    select
+        event_date,
+        source,
+        assumeNotNull(client_id) as visitor,
+        min(event_time) as slice_start,
+        max(event_time) as slice_end,
+        count() as n_events,
+        countIf(event_type = 'pageview') as n_pageviews,
+        countIf(event_type = 'add_to_cart') as n_carts,
+        countIf(event_type = 'purchase') as n_purchases,
+        sum(arraySum(amount -> toDecimal128(ifNull(amount, 0), 2), purchase_revenue)) as declared,
+        -- argMin skips NULLs, and would mix the fields of several events. A tuple is never NULL.
+        cast(argMin(({{ opening | join(', ') }}), position), '{{ opening_type }}') as opening,
+        argMax(ifNull(url_path, ''), position) as last_path,
+        -- Time and steps in one number: steps made in the same instant sort in the funnel's order.
+        groupArrayIf(microseconds * 256 + step_bits, step_bits != 0) as timed_steps
+    from events
+    group by event_date, source, visitor, intDiv(microseconds, {{ setting('session_timeout_minutes') }} * 60000000)
+),
+
 marked as (
     select
         *,
-        row_number() over visit as position,
-        position = 1 or {{ is_break('lagInFrame(event_time) over visit', 'event_time') }} as is_first
-    from events
-    window visit as (partition by event_date, source, visitor order by event_time, event_id rows unbounded preceding)
+        row_number() over visit = 1 or {{ is_break('lagInFrame(slice_end) over visit', 'slice_start') }} as is_first
+    from slices
+    window visit as (partition by event_date, source, visitor order by slice_start rows unbounded preceding)
 ),
 
 numbered as (
@@ -42,58 +58,33 @@ numbered as (
         *,
         sum(is_first) over visit as part_number
     from marked
-    window visit as (partition by event_date, source, visitor order by event_time, event_id rows unbounded preceding)
-),
-
--- One row of a part is its first, so anyIf takes that row's value even when it is NULL. argMin would skip to the next.
-parts as (
-    select
-        event_date,
-        source,
-        visitor,
-        min(event_time) as part_start,
-        max(event_time) as part_end,
-        count() as events,
-        countIf(event_type = 'pageview') as pageviews,
-        countIf(event_type = 'add_to_cart') as carts,
-        countIf(event_type = 'purchase') as purchases,
-        sum(declared) as declared_total,
-        anyIf(url, is_first) as first_url,
-        anyIf(url_path, is_first) as entry_page,
-        nullIf(argMax(ifNull(url_path, ''), position), '') as exit_page,
-        anyIf(referer, is_first) as first_referer,
-        anyIf(utm_source, is_first) as first_source,
-        anyIf(utm_medium, is_first) as first_medium,
-        anyIf(utm_campaign, is_first) as first_campaign,
-        anyIf(utm_content, is_first) as first_content,
-        anyIf(device_category, is_first) as first_device,
-        anyIf(region_country, is_first) as first_country,
-        -- Time and steps in one number: steps made in the same instant sort in the funnel's order.
-        arraySort(groupArrayIf(toUnixTimestamp64Micro(event_time) * 256 + step_bits, step_bits != 0)) as timed_steps
-    from numbered
-    group by event_date, source, visitor, part_number
+    window visit as (partition by event_date, source, visitor order by slice_start rows unbounded preceding)
 )
 
 select
     event_date,
     source,
     visitor as client_id,
-    part_start,
-    part_end,
-    events,
-    pageviews,
-    carts,
-    purchases,
-    {{ declared_money('declared_total') }} as declared_revenue,
-    entry_page,
-    exit_page,
-    toLowCardinality(first_source) as utm_source,
-    toLowCardinality(first_medium) as utm_medium,
-    toLowCardinality(first_campaign) as utm_campaign,
-    toLowCardinality(first_content) as utm_content,
-    {{ channel('first_source', 'first_medium', 'first_campaign', 'first_referer', 'first_url') }} as channel,
-    toLowCardinality(first_device) as device_category,
-    toLowCardinality(first_country) as region_country,
-    arrayStringConcat(arrayFlatten(arrayMap(timed -> bitPositionsToArray(toUInt8(timed % 256)), timed_steps)))
-        as step_trail
-from parts
+    min(slice_start) as part_start,
+    max(slice_end) as part_end,
+    sum(n_events) as events,
+    sum(n_pageviews) as pageviews,
+    sum(n_carts) as carts,
+    sum(n_purchases) as purchases,
+    {{ declared_money('sum(declared)') }} as declared_revenue,
+    anyIf(opening.url_path, is_first) as entry_page,
+    nullIf(argMax(last_path, slice_start), '') as exit_page,
+    toLowCardinality(anyIf(opening.utm_source, is_first)) as utm_source,
+    toLowCardinality(anyIf(opening.utm_medium, is_first)) as utm_medium,
+    toLowCardinality(anyIf(opening.utm_campaign, is_first)) as utm_campaign,
+    toLowCardinality(anyIf(opening.utm_content, is_first)) as utm_content,
+    {{ channel(
+        'utm_source', 'utm_medium', 'utm_campaign', 'anyIf(opening.referer, is_first)', 'anyIf(opening.url, is_first)'
+    ) }} as channel,
+    toLowCardinality(anyIf(opening.device_category, is_first)) as device_category,
+    toLowCardinality(anyIf(opening.region_country, is_first)) as region_country,
+    arrayStringConcat(arrayFlatten(arrayMap(
+        timed -> bitPositionsToArray(toUInt8(timed % 256)), arraySort(groupArrayArray(timed_steps))
+    ))) as step_trail
+from numbered
+group by event_date, source, visitor, part_number
