@@ -32,7 +32,8 @@ _CALLS_FILE = re.compile(rb"(?i)\bfile\W*\(|\bapply\W*file\b")
 _HINTS = re.compile(
     rb"""
       (file|input|disk|python) [\s`"]* [-(/\#\\\x80-\xff]  # A call, perhaps behind a comment.
-    | infile | outfile | filesystem | apply | executable | rocksdb | attach | sqlite | backup | dictionary | %b
+    | infile | outfile | filesystem | apply | executable | rocksdb | attach | sqlite | backup
+    | dictionary | %b
     | ;\s*\S  # A second statement.
     """
     % _PATH_SETTINGS.encode(),

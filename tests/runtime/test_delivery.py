@@ -1,5 +1,6 @@
 """Delivery to STG, directly and through the built-in broker."""
 
+import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -56,8 +57,9 @@ def test_a_message_above_the_limit_is_refused_by_place(shared, via):
 
 def test_a_burst_of_200_mb_arrives_whole(shared):
     with open_sender(shared, "kafka") as sender:
-        for chunk in range(20):
-            sender.send("device_events", hits(range(chunk * 5000, (chunk + 1) * 5000), 2000), load_id="burst")
+        for _ in range(20):
+            # Random bytes: text would be compressed to less than the broker keeps, and prove nothing.
+            sender.send("device_events", [os.urandom(2001) for _ in range(5000)], load_id="burst")
     totals = "count(), uniqExact(cityHash64(raw)), sum(length(raw)) > 200e6"
     assert delivered(shared, "device_raw", "burst", totals) == [(100_000, 100_000, 1)]
 
