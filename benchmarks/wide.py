@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks.rig import Result, Rig, open_rig, seconds
@@ -66,9 +67,8 @@ def _times(name: str, times: dict[str, float]) -> Result:
 
 def _slowest_mart(rig: Rig) -> dict[str, float]:
     names = [name for (name,) in rig.rows("show tables from {dm}")]
-    took, name = max(
-        (seconds(lambda n=name: rig.execute(f"select * from {{dm}}.{n} format Null")), name) for name in names
-    )  # type: ignore[misc]
+    reads = {name: partial(rig.execute, f"select * from {{dm}}.{name} format Null") for name in names}
+    took, name = max((seconds(read), name) for name, read in reads.items())
     return {f"slowest mart to read whole (`{name}`)": took}
 
 

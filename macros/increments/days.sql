@@ -70,7 +70,30 @@
     {% for some in steps | batch(200) %}
         {% do run('alter table ' ~ relation ~ ' ' ~ some | join(', ')) %}
     {% endfor %}
+    {% do remove_replaced_parts(relation) %}
     {% do drop_table(scratch) %}
+{% endmacro %}
+
+
+{#
+  REPLACE PARTITION leaves the old parts on disk for a background task, and records nowhere that they are
+  dead. If the server stops first, they come back beside the new ones. Any DROP PARTITION deletes them at
+  once, unless a query is still reading them, so the work counts as done only when they are gone.
+  Replicated tables keep their list of parts in Keeper, and have no such gap.
+#}
+{% macro remove_replaced_parts(relation) %}
+    {% set database, table = modules.re.findall('`([^`]+)`', relation | string) %}
+    {% for _ in range(36000) %}
+        {% do run('alter table ' ~ relation ~ " drop partition id '21490606'") %}
+        {% if not fetch(
+            "select count() from system.parts where database = '" ~ database ~ "' and table = '" ~ table ~ "' and not active"
+            ~ " and rows > 0 and toUInt32(remove_time) = 0 and engine in ('MergeTree', 'ReplacingMergeTree')"
+        )[0][0] %}
+            {{ return(none) }}
+        {% endif %}
+        {% do run('select sleep(0.1)') %}
+    {% endfor %}
+    {% do refuse('A query has been reading replaced days of ' ~ relation ~ ' for an hour. End it, and build again.') %}
 {% endmacro %}
 
 

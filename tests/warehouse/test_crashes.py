@@ -1,6 +1,8 @@
 """A build that dies, or meets another, leaves nothing that the next one does not put right."""
 
+import os
 import random
+import signal
 import subprocess
 import sys
 import threading
@@ -17,8 +19,9 @@ from dbt_common.exceptions import DbtDatabaseError
 
 from clickstream.dbt import dbt_environment
 from clickstream.delivery import Via, open_sender
-from tests.conftest import ROOT
-from tests.warehouse.shop import action, encoded, hit
+from clickstream.warehouse import open_warehouse
+from tests.conftest import ROOT, scratch_settings
+from tests.warehouse.shop import Shop, action, encoded, hit
 from tests.warehouse.test_property import assert_agrees, scenario
 
 pytestmark = pytest.mark.resilience
@@ -174,3 +177,24 @@ def test_builds_stay_green_under_a_live_stream(shop):
         producer.join()
     shop.build().green()
     assert shop.value("select events from {dm}.daily_traffic") == str(2 * len(sent))
+
+
+def test_replaced_days_stay_replaced_when_the_engine_stops_at_once(tmp_path):
+    settings = scratch_settings(tmp_path, prefix="t0_")
+    selection = ("run", "--select", "+ods_hit", "ods_hit_errors")
+    with open_warehouse(settings) as warehouse:
+        shop = Shop(warehouse)
+        shop.send(hit(1, "2026-03-01 10:00:00"), hit(2, "2026-03-01 10:00:00"), [("hits", "garbage")])
+        shop.dbt(*selection).green()
+        shop.send(hit(1, "2026-03-02 10:00:00", HitVersion=2), [("hits", "more garbage")])
+        # The old parts cannot be deleted while this reads them.
+        slow = "select sleepEachRow(2), error from {ods}.hit_errors array join range(3) as n settings max_block_size = 1"
+        reader = threading.Thread(target=shop.rows, args=[slow])
+        reader.start()
+        shop.dbt(*selection).green()
+        reader.join()
+        os.kill(warehouse.engine.pid, signal.SIGKILL)
+    with open_warehouse(settings) as warehouse:
+        shop = Shop(warehouse)
+        assert shop.rows("select WatchID from {ods}.hit where EventDate = '2026-03-01'") == [("2",)]
+        assert shop.value("select count() from {ods}.hit_errors") == "2"
