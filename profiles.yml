@@ -11,7 +11,8 @@ clickstream:
       secure: "{{ (env_var('CLICKHOUSE_SECURE', '') | lower in ['1', 'true', 'yes', 'on']) | as_bool }}"
       cluster: "{{ env_var('CLICKHOUSE_CLUSTER', '') }}"
       schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '')) }}meta"
-      threads: 4
+      # The embedded engine shares the machine with dbt, and each query in flight takes its own memory.
+      threads: "{{ (4 if env_var('CLICKHOUSE_HOST', '') else 2) | as_number }}"
       send_receive_timeout: 21600
       # The adapter's probe writes tables before we have checked whose database this is.
       check_exchange: false

@@ -1,5 +1,6 @@
 """One warehouse, as a newcomer meets it: the demo, the demo again, the next day, and `check` on damage."""
 
+import re
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -7,7 +8,7 @@ import pytest
 
 from clickstream.world.check import check_world
 from clickstream.world.manifest import read_manifest
-from tests.conftest import run_cli
+from tests.conftest import ROOT, run_cli
 from tests.world.marts import execute, mart_checksums, value
 
 
@@ -157,3 +158,12 @@ def test_check_does_not_miss_an_erased_visitor(warehouse, cli):
     assert erased.returncode == 0, erased.output
     assert value(warehouse, f"select count() from {{dds}}.event_v where client_id = '{client}'") == 0
     assert [problem for verdict in check_world(warehouse) for problem in verdict.problems] == []
+
+
+def test_the_five_questions_have_answers_with_the_columns_shown(warehouse):
+    page = (ROOT / "docs" / "questions.md").read_text()
+    answers = re.findall(r"```sql\n(.*?)```\n\n```text\n(.*?)\n", page, re.DOTALL)
+    assert len(answers) == 5
+    for sql, heading in answers:
+        result = warehouse.client.query(sql.replace(" dm.", f" {warehouse.database('dm')}."))
+        assert result.result_rows and list(result.column_names) == re.findall(r"\w+", heading)
