@@ -17,7 +17,7 @@ order_tags as (
     from bought as purchases
     left asof join buying_sessions
         on purchases.source = buying_sessions.source and purchases.client_id = buying_sessions.client_id
-        and purchases.event_time >= buying_sessions.session_start
+            and purchases.event_time >= buying_sessions.session_start
 ),
 
 facts as (
