@@ -71,9 +71,9 @@ def _load(rig: Rig, size: Size, file: Path) -> tuple[float, float]:
         return took
 
     def bare() -> float:
-        return rig.with_merges(
-            lambda: subprocess.run(["curl", "-sSf", "-X", "POST", "-T", file, url], check=True)
-        )
+        with file.open("rb") as lines:
+            send = ["curl", "-sSf", "-X", "POST", "-H", "Expect:", "-T", "-", url]
+            return rig.with_merges(lambda: subprocess.run(send, stdin=lines, check=True))
 
     return median(size.repeats, ours), median(size.repeats, bare)
 

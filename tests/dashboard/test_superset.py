@@ -106,7 +106,7 @@ def test_the_date_filter_narrows_the_headlines(superset):
     page = superset.page
     page.get_by_role("tab", name="Traffic").click()
     page.get_by_text("No filter").click()
-    page.get_by_role("combobox", name="Range type").click(force=True)
+    page.locator(".ant-select", has=page.get_by_role("combobox", name="Range type")).click()
     page.locator(".ant-select-item-option", has_text="Advanced").click()
     dialog = page.locator(".time-range-popover, .ant-modal").last
     for field, day in zip(dialog.locator("input.ant-input").all(), ("2026-03-02", "2026-03-03"), strict=True):

@@ -142,17 +142,24 @@ def test_the_broker_dies_and_returns_mid_send(kafka, warehouse):
 
 
 def test_the_engine_is_killed_mid_stream(kafka, settings):
+    def stream(process):
+        """Send until the engine is dead and once more, and return the number of the next hit."""
+        for first in range(1, 2_000_000, 2000):
+            was_dead = process.poll() is not None
+            kcat(kafka, settings, hits(range(first, first + 2000)))
+            if was_dead:
+                break
+        return first + 2000
+
     with up(settings) as process, open_warehouse(settings) as warehouse, ThreadPoolExecutor() as pool:
         deliver(warehouse, "hits", hits([0]), via="kafka", load_id="")
-        stream = pool.submit(
-            lambda: [kcat(kafka, settings, hits(range(n, n + 2000))) for n in range(1, 60_001, 2000)]
-        )
+        sending = pool.submit(stream, process)
         seen = eventually(lambda: distinct(warehouse) - 1)
         process.send_signal(signal.SIGKILL)
-        stream.result()
-    assert seen < 60_000
+        sent = sending.result()
+    assert seen + 1 < sent
     with open_warehouse(settings) as warehouse:
-        assert_each_counts_once(warehouse, 60_001)
+        assert_each_counts_once(warehouse, sent)
 
 
 def test_raw_inserts_fail_for_a_while(kafka, warehouse):
