@@ -33,8 +33,8 @@ def main() -> None:
             results = measure_wide(scratch_settings(folder / "wide"), folder)
         else:
             results = itertools.chain(
-                measure_edges(scratch_settings(folder / "edges"), size, folder),
                 measure_pipeline(scratch_settings(folder / "pipeline"), size),
+                measure_edges(scratch_settings(folder / "edges"), size, folder),
             )
         print("| Measure | Target | Measured | Met |\n|---|---|---|---|")
         for result in results:

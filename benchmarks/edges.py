@@ -43,6 +43,8 @@ def measure_edges(settings: Settings, size: Size, folder: Path) -> Iterator[Resu
     broker = ApacheKafka(folder / "kafka")
     broker.start()
     try:
+        with broker.admin() as admin:
+            admin.create_topics({"unread": {"num_partitions": 4, "replication_factor": 1}})
         with open_rig(settings.replace(prefix="kafka_", kafka_bootstrap_servers=broker.address)) as rig:
             some = messages[: 2 * size.events_per_day]
             yield _share(
