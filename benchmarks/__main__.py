@@ -23,9 +23,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=[*SIZES, "wide"])
     parser.add_argument("--refreshes", type=int, help="how often to repeat each full refresh")
+    parser.add_argument("--short", action="store_true", help="leave out the long history")
     arguments = parser.parse_args()
     kind, size = arguments.kind, SIZES.get(arguments.kind, SIZES["quick"])
-    size = replace(size, refreshes=arguments.refreshes or size.refreshes)
+    late_day = None if arguments.short else size.late_day
+    size = replace(size, refreshes=arguments.refreshes or size.refreshes, late_day=late_day)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         os.chdir(folder)  # Away from the user's .env, and so from their servers.

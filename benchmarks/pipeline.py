@@ -9,7 +9,7 @@ from benchmarks.rig import Result, Rig, Size, median, open_rig, ratio, seconds
 from clickstream.settings import Settings
 from clickstream.warehouse import DATABASES
 
-#: The baseline joins all of history at once. It gets the memory to do so without spilling.
+#: The baseline joins all of history at once. It gets four times our memory, and still has to spill.
 BASELINE_MEMORY = 16 * 2**30
 TO_DDS = ("run", "--full-refresh", "--select", "+dds_event")
 
@@ -84,7 +84,7 @@ def _daily_build(rig: Rig, size: Size) -> float:
 def _build_baseline(rig: Rig) -> None:
     rig.execute("create database if not exists {base}")
     for statement in Path(__file__).with_name("baseline.sql").read_text().split(";\n")[:-1]:
-        rig.execute(statement, max_insert_threads=2, max_bytes_before_external_group_by=0)
+        rig.execute(statement, max_insert_threads=2)
 
 
 def _disk(rig: Rig) -> Result:

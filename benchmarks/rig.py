@@ -75,7 +75,9 @@ class Rig:
             raise RuntimeError(f"{' '.join(command)} failed:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
 
     def time(self, program: str, *arguments: object) -> float:
-        return self.with_merges(lambda: self.run(program, *arguments))
+        took = self.with_merges(lambda: self.run(program, *arguments))
+        print(f"{took:.1f} s:", program, *arguments, file=sys.stderr)
+        return took
 
     def with_merges(self, work: Callable[[], object]) -> float:
         """The time from a quiet engine to the end of the last merge that the work sets off."""
