@@ -25,7 +25,7 @@ test-dagster: install
 	$(BIN)/pytest -m dagster
 
 test-resilience: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m resilience
+	$(BIN)/pytest --numprocesses 2 -m resilience
 
 # Needs 5 GB of disk.
 test-large: install

@@ -79,5 +79,5 @@ def _operations(rig: Rig, folder: Path) -> dict[str, float]:
     times = {
         job: rig.time("dagster", *execute, job) for job in ("next_day", "daily_increment", "full_refresh")
     }
-    ((user,),) = rig.rows("select max(user_id) from {dds}.order")
-    return times | {"erase": rig.time("clickstream", "erase", "--user-id", user, "--yes")}
+    ((client,),) = rig.rows("select argMax(client_id, events) from {dds}.session")
+    return times | {"erase": rig.time("clickstream", "erase", "--client-id", client, "--yes")}

@@ -70,12 +70,8 @@ def engine(tmp_path_factory, _scratch_folder):
         yield warehouse
 
 
-@pytest.fixture(scope="session")
-def make_warehouse(engine):
-    """`with make_warehouse(**settings) as warehouse:` an empty warehouse, dropped after the block.
-
-    Prefixes are used again once they are free, which spares dbt a full parse.
-    """
+def warehouse_maker(engine):
+    """Prefixes are used again once they are free, which spares dbt a full parse."""
     taken = set()
 
     @contextmanager
@@ -89,6 +85,12 @@ def make_warehouse(engine):
             yield warehouse
 
     return make
+
+
+@pytest.fixture(scope="session")
+def make_warehouse(engine):
+    """`with make_warehouse(**settings) as warehouse:` an empty warehouse, dropped after the block."""
+    return warehouse_maker(engine)
 
 
 @pytest.fixture

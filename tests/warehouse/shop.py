@@ -3,7 +3,6 @@
 import json
 import uuid
 from collections import Counter
-from contextlib import contextmanager
 
 import pytest
 
@@ -76,6 +75,8 @@ class Shop:
     def __init__(self, warehouse):
         self.warehouse = warehouse
         self.names = {name: warehouse.database(name) for name in DATABASES}
+        self.databases = tuple(self.names.values())
+        self.parts = f"system.parts where active and database in {self.databases}"
 
     def rows(self, sql):
         """Every value as the text that ClickHouse prints, NULL as None."""
@@ -149,24 +150,17 @@ class Shop:
         )
 
     def leftovers(self):
-        databases = ", ".join(f"'{name}'" for name in self.names.values())
         return self.rows(
-            f"select name from system.tables where database in ({databases}) and name like '%\\_\\_%'"
+            f"select name from system.tables where database in {self.databases} and name like '%\\_\\_%'"
         )
 
-    @contextmanager
-    def merges_stopped(self):
-        """Keep ODS's repeats unmerged. A table that is rebuilt inside the block merges again."""
-        tables = self.tables("engine like 'Replacing%'")
-        for table in tables:
-            self.run(f"system stop merges {table}")
-        yield
-        for table in tables:
-            self.run(f"system start merges {table}")
-
     def merge(self):
-        for table in self.tables("engine like 'Replacing%'"):
-            self.run(f"optimize table {table} final")
+        """OPTIMIZE FINAL every table that it could change, STG and the ledger too."""
+        for database, table in self.rows(
+            f"select distinct database, table from {self.parts} group by database, table, partition_id"
+            " having count() > 1 or (min(level) = 0 and any(engine) like 'Replacing%')"
+        ):
+            self.run(f"optimize table `{database}`.`{table}` final")
 
 
 class Outcome:

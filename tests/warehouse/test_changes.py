@@ -6,8 +6,9 @@ from datetime import date, timedelta
 import pytest
 
 from clickstream.warehouse import Warehouse, open_warehouse
-from tests.conftest import ROOT, scratch_settings
-from tests.warehouse.shop import Shop, action, hit, order
+from tests.conftest import ROOT
+from tests.warehouse.merging import settings_without_merges
+from tests.warehouse.shop import action, hit, order
 
 pytestmark = pytest.mark.resilience
 HISTORY = [
@@ -21,6 +22,11 @@ OWN_MARTS = {
     "dm_running": "select event_date, sum(count()) over (order by event_date) as events"
     " from {{ ref('dds_event_v') }} group by event_date",
 }
+
+
+@pytest.fixture
+def shop(either_shop):
+    return either_shop
 
 
 @pytest.fixture
@@ -72,7 +78,7 @@ def test_a_new_zone_or_lost_raw_data_stops_the_build(shop):
     shop.send(*HISTORY)
     shop.build().green()
     writes = shop.writes()
-    in_utc = Shop(Warehouse(shop.warehouse.settings.replace(timezone="UTC"), shop.warehouse.engine))
+    in_utc = type(shop)(Warehouse(shop.warehouse.settings.replace(timezone="UTC"), shop.warehouse.engine))
     assert "dbt build --full-refresh" in in_utc.build().failures
     assert (
         "max_orphan_share is 'many'"
@@ -114,7 +120,7 @@ def test_a_backfill_of_400_days_is_the_same_in_any_zone_of_the_machine(shop, tmp
         ("400", "2025-01-02", "800")
     ]
     monkeypatch.setenv("TZ", "America/Los_Angeles")
-    with open_warehouse(scratch_settings(tmp_path, prefix=shop.warehouse.settings.prefix)) as warehouse:
-        far_away = Shop(warehouse)
+    with open_warehouse(settings_without_merges(tmp_path, prefix=shop.warehouse.settings.prefix)) as warehouse:
+        far_away = type(shop)(warehouse)
         assert far_away.value("select serverTimeZone()") == "America/Los_Angeles"
         assert built(far_away) == here

@@ -35,6 +35,11 @@ STEPS = [
 ]
 
 
+@pytest.fixture
+def shop(either_shop):
+    return either_shop
+
+
 @contextmanager
 def connection_cut_after(writes):
     """Each node gets so many writes through to the real server, and then no more, as if dbt had been killed."""
@@ -75,9 +80,10 @@ def die_at_every_step(shop, nodes):
 
 
 def assert_equals_rebuild(shop, deliveries):
-    shop.build(**LENIENT).green()
+    outcome = shop.build(**LENIENT).green()
     assert shop.leftovers() == []
     assert_agrees(shop, deliveries)
+    return outcome
 
 
 def start_dbt(shop):
@@ -119,11 +125,13 @@ def test_a_killed_first_build_and_two_builds_at_once(shop):
     assert_equals_rebuild(shop, deliveries)
 
 
-def test_running_any_one_model_alone_loses_nothing(shop):
+def test_a_red_gate_and_running_any_one_model_alone_lose_nothing(shop):
     """Each model runs alone, children before parents, so each sees inputs that are only partly up to date."""
     deliveries = scenario(random.Random(3))
-    shop.send(deliveries[:500])
-    order = shop.build(**LENIENT).green().status
+    shop.send(deliveries[:60])  # So few that some events lack their clicks.
+    assert shop.build().named("fail", "error") == {"orphan_gate"}
+    shop.send(deliveries[60:500])
+    order = assert_equals_rebuild(shop, deliveries[:500]).status
     tables = {
         table.replace("`", "").replace(".", "_").removeprefix(shop.warehouse.settings.prefix)
         for table in shop.tables("engine != 'View'")

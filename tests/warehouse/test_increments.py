@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.warehouse.shop import TRACKER, action, hit, order, purchase, uid
+from tests.warehouse.shop import TRACKER, Shop, action, hit, order, purchase, uid
 
 BROWSER, LOCATION, DEVICE, GEO = TRACKER
 FIRST_OF_OCTOBER = [action(n, "2025-10-01 08:00:00", received_at="2025-10-01 08:00:10") for n in range(15)]
@@ -74,11 +74,10 @@ def sessions(shop, clients):
 
 
 @pytest.fixture(scope="module")
-def story(module_shop):
+def story(make_unmerged_warehouse):
     """The warehouse after the second build, with what the first one had left."""
-    shop = module_shop
-    shop.dbt("run", "--select", "+ods_hit", "+ods_browser_event", "+ods_location_event").green()
-    with shop.merges_stopped():
+    with make_unmerged_warehouse() as warehouse:
+        shop = Shop(warehouse)
         shop.send(*FIRST)
         shop.build().green()
         shop.before = {
@@ -99,8 +98,6 @@ def story(module_shop):
 def shop(request, story):
     parts = "select count() from system.parts where database = '{ods}' and table = 'hit' and partition = '2025-03-01' and active"
     if request.param == "merged":
-        for table in story.tables("engine like 'Replacing%'"):
-            story.run(f"system start merges {table}")
         story.merge()
     assert story.value(parts) == ("1" if request.param == "merged" else "2")
     return story
