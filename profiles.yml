@@ -28,6 +28,9 @@ clickstream:
         compile_expressions: 0
         compile_aggregate_expressions: 0
         compile_sort_description: 0
+        # FINAL reads each day as a stream of its own. Past this much memory every stream takes 256 hash tables,
+        # and with the default of 50 MB a backfill of 400 days spills to disk.
+        group_by_two_level_threshold_bytes: 400000000
         # A rebuild drops the table it replaces, however large, and even from under a dictionary.
         max_table_size_to_drop: 0
         max_partition_size_to_drop: 0

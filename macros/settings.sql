@@ -12,7 +12,7 @@
         'rfm_as_of': '',
         'test_all': false,
         'accept_lost_batches': false,
-        'chunk_rows': 1500000,
+        'chunk_rows': 1200000,
     }[name] %}
     {% set given = var(name, env_var('CLICKSTREAM_' ~ name | upper, '')) %}
     {% if given is none or given == '' %}

@@ -2,14 +2,19 @@
 
 {# Claim the days of the followed inputs that differ from the ledger, and return them by input. #}
 {% macro claim_days(progress, followed) %}
-    {% do claim_work(progress, 'select input, toUInt64(partition_id) as unit, stamp from (' ~ partition_stamps(followed) ~ ')') %}
-    {% set claimed = {} %}
-    {% for input, days in fetch(
-        "select input, arrayStringConcat(groupArray(toString(YYYYMMDDToDate(unit))), ' ') from "
-        ~ ledger_of(progress) ~ " and not done group by input"
+    {% set stamps = 'select input, toUInt64(partition_id) as unit, stamp from (' ~ partition_stamps(followed) ~ ')' %}
+    {% set claimed, claims = {}, [] %}
+    {# Most nodes of most builds have no work, so it is read first, and exactly what was read is claimed. #}
+    {% for input, days, rows in fetch(
+        "select input, arrayStringConcat(groupArray(toString(YYYYMMDDToDate(unit))), ' '),"
+        ~ " arrayStringConcat(groupArray(toString(tuple(*))), ',') from (" ~ claims_on(progress, stamps) ~ ') group by input'
     ) %}
         {% do claimed.update({input: days.split()}) %}
+        {% do claims.append(rows) %}
     {% endfor %}
+    {% if claims %}
+        {% do run(into_ledger() ~ ' values ' ~ claims | join(',')) %}
+    {% endif %}
     {{ return(claimed) }}
 {% endmacro %}
 

@@ -39,7 +39,8 @@
 {%- endmacro %}
 
 
-{# A rejected delivery keeps its text and origin here, so that the error table need not read STG again. #}
+{# A rejected delivery keeps its text and origin here, so that the error table need not read STG again.
+   For the others these columns are empty, which costs almost nothing to write. #}
 {% macro delivery_columns() -%}
     {%- set meta = model.config.meta -%}
     if(error = '', {{ model.config.partition_by }}, toDate(received_at, {{ zone() }})) as day,
@@ -53,14 +54,14 @@
     ingest_ts,
     greatest(line, kafka_offset) as place,
     content_hash,
-    toLowCardinality(error) as error,
+    error,
     rejected_raw,
-    kafka_topic,
-    kafka_partition,
-    load_id,
-    file,
-    kafka_offset,
-    line
+    {%- for name in ['kafka_topic', 'load_id', 'file'] %}
+    if(error = '', '', toString(`{{ name }}`)) as rejected_{{ name }},
+    {%- endfor %}
+    {%- for name in ['kafka_partition', 'kafka_offset', 'line'] %}
+    if(error = '', 0, `{{ name }}`) as rejected_{{ name }}{{ ',' if not loop.last }}
+    {%- endfor %}
 {%- endmacro %}
 
 
@@ -68,7 +69,7 @@
 {% macro with_codecs(columns, in_arrival_order=false) %}
     {% set coded = [] %}
     {% for name, type in columns %}
-        {% set is_steady = in_arrival_order and (type.startswith('DateTime64') or name in ['delivery_id', 'place', 'kafka_offset', 'line']) %}
+        {% set is_steady = in_arrival_order and (type.startswith('DateTime64') or name in ['delivery_id', 'place']) %}
         {% set is_redundant = name in ['precedence', 'ingest_ts'] or type == 'Nullable(String)' %}
         {% do coded.append([name, type ~ (' codec(Delta, ZSTD(1))' if is_steady else ' codec(ZSTD(1))' if is_redundant else '')]) %}
     {% endfor %}
@@ -90,12 +91,9 @@
         error,
         rejected_raw as raw,
         ingest_ts,
-        kafka_topic,
-        kafka_partition,
-        kafka_offset,
-        load_id,
-        file,
-        line,
+        {%- for name in ['kafka_topic', 'kafka_partition', 'kafka_offset', 'load_id', 'file', 'line'] %}
+        rejected_{{ name }} as {{ name }},
+        {%- endfor %}
         batch_id,
         delivery_id
     from {{ deliveries_of(table) }} final

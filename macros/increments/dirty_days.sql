@@ -7,7 +7,7 @@
     {% if days_of(claimed, locations) %}
         {% set query %}
             select distinct event_date as day from {{ ref('ods_browser_event') }}
-            where event_id in (select event_id from {{ locations }} where received_date in {{ in_list(days_of(claimed, locations)) }})
+            where {{ may_be_in('event_id', locations, 'received_date in ' ~ in_list(days_of(claimed, locations))) }}
         {% endset %}
         {% do queries.append(query) %}
     {% endif %}
@@ -54,15 +54,10 @@
 
 {# A key is counted on the day of its current delivery, which a new delivery on any day may move or add to. #}
 {% macro days_of_earlier_deliveries(claimed) %}
-    {% set queries = [] %}
-    {% for table in ods_tables() if days_of(claimed, deliveries_of(table)) %}
-        {% set log = deliveries_of(table) %}
-        {% do queries.append(
-            'select distinct day from ' ~ log ~ " prewhere key in (select key from " ~ log ~ " where error = '' and day in "
-            ~ in_list(days_of(claimed, log)) ~ ") where error = ''"
-        ) %}
-    {% endfor %}
-    {{ return(queries) }}
+    {% set log, days = claimed.items() | first %}
+    {% set log = '`' ~ log | replace('.', '`.`') ~ '`' %}
+    {% set is_touched = may_be_in('key', log, "error = '' and day in " ~ in_list(days)) %}
+    {{ return(['select distinct day from ' ~ log ~ ' prewhere day not in ' ~ in_list(days) ~ ' and ' ~ is_touched ~ " where error = ''"]) }}
 {% endmacro %}
 
 

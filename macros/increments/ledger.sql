@@ -16,29 +16,35 @@
 {%- endmacro %}
 
 
-{# `stamps` is a query of (input, unit, stamp). A unit that is gone gets the stamp 0. #}
-{% macro claim_work(progress, stamps, differs='now != seen') %}
-    {% set claim %}
-        insert into {{ meta_table('ledger') }} (reader, generation, input, unit, stamp, done, run)
-        select '{{ progress.reader }}', '{{ progress.generation }}', input, unit, now, false, '{{ this_run() }}'
+{% macro into_ledger() -%}
+    insert into {{ meta_table('ledger') }} (reader, generation, input, unit, stamp, done, run)
+{%- endmacro %}
+
+
+{# The rows that would claim a reader's work. `stamps` is a query of (input, unit, stamp). A unit that is gone gets the stamp 0. #}
+{% macro claims_on(progress, stamps, differs='now != seen') -%}
+    select '{{ progress.reader }}', '{{ progress.generation }}', input, unit, now, false, '{{ this_run() }}'
+    from (
+        select input, unit, maxIf(stamp, is_now) as now, maxIf(stamp, not is_now) as seen, min(done) as closed
         from (
-            select input, unit, maxIf(stamp, is_now) as now, maxIf(stamp, not is_now) as seen, min(done) as closed
-            from (
-                select input, unit, stamp, true as done, 1 as is_now from ({{ stamps }})
-                union all
-                select input, unit, stamp, done, 0 from {{ ledger_of(progress) }}
-            )
-            group by input, unit
+            select input, unit, stamp, true as done, 1 as is_now from ({{ stamps }})
+            union all
+            select input, unit, stamp, done, 0 from {{ ledger_of(progress) }}
         )
-        where {{ differs }} or not closed
-    {% endset %}
-    {% do run(claim) %}
+        group by input, unit
+    )
+    where {{ differs }} or not closed
+{%- endmacro %}
+
+
+{% macro claim_work(progress, stamps, differs='now != seen') %}
+    {% do run(into_ledger() ~ ' ' ~ claims_on(progress, stamps, differs)) %}
 {% endmacro %}
 
 
 {% macro finish_work(progress, only='true') %}
     {% set finish %}
-        insert into {{ meta_table('ledger') }} (reader, generation, input, unit, stamp, done, run)
+        {{ into_ledger() }}
         select reader, generation, input, unit, stamp, true, run
         from {{ ledger_of(progress) }} and not done and run = '{{ this_run() }}' and {{ only }}
     {% endset %}
@@ -48,8 +54,8 @@
 
 {% macro reopen_work(condition) %}
     {% set reopen %}
-        insert into {{ meta_table('ledger') }} (reader, generation, input, unit, stamp, done)
-        select reader, generation, input, unit, stamp, false from {{ meta_table('ledger') }} final where {{ condition }}
+        {{ into_ledger() }}
+        select reader, generation, input, unit, stamp, false, '' from {{ meta_table('ledger') }} final where {{ condition }}
     {% endset %}
     {% do run(reopen) %}
 {% endmacro %}

@@ -15,3 +15,13 @@
         '\\(true /\\* changed: (.+?) \\*/\\)', '(' ~ condition | replace('@', '(\\1)') ~ ')', sql
     )) }}
 {% endmacro %}
+
+
+{#
+  Whether a key is among those of the rows of `relation` that meet `condition`.
+  Hashes are looked up about twice as fast as UUIDs. Another key may pass by chance, with all its rows, so this
+  only narrows the work of a query that would be right without it.
+#}
+{% macro may_be_in(key, relation, condition) -%}
+    cityHash64({{ key }}) in (select cityHash64(assumeNotNull({{ key }})) from {{ relation }} where {{ condition }})
+{%- endmacro %}

@@ -57,9 +57,11 @@
     {% set accepted = 'select ' ~ accepted_columns() ~ ' from ' ~ pipe ~ " where error = ''" %}
     {% set delivered = 'select ' ~ delivery_columns() ~ ' from ' ~ pipe %}
     {% if tag %}
+        {# A day that is one merged part costs FINAL nothing. #}
+        {% set merge_quiet_days = {'min_age_to_force_merge_seconds': 6 * 3600, 'min_age_to_force_merge_on_partition_only': 1} %}
         {% do create_table(
             table, with_codecs(describe(accepted)), 'ReplacingMergeTree(precedence)',
-            config.require('unique_key'), config.require('partition_by'), tag
+            config.require('unique_key'), config.require('partition_by'), tag, settings=merge_quiet_days
         ) %}
         {% do create_table(
             log, with_codecs(describe(delivered), in_arrival_order=true), 'ReplacingMergeTree',
@@ -73,17 +75,19 @@
 
     {% do claim_work(progress, batch_stamps(raw, cleared_of_erased(raw)), differs='now > seen') %}
     {# A view's query is analysed anew for each block, so the pipe gathers about a day's worth. Collapsing repeats
-       on the way costs more than it saves, except for clicks, which are sent again with each of their events. #}
+       on the way spares FINAL a day that came in one block. The tracker's events are read only by dds.event, and
+       for them it costs more than it saves. #}
     {% set blocks %}
         max_block_size = 16384, min_insert_block_size_rows = 400000, min_insert_block_size_bytes = 100000000,
-        optimize_on_insert = {{ 1 if config.get('unique_key') == 'click_id' else 0 }}
+        optimize_on_insert = {{ 0 if config.get('unique_key') == 'event_id' else 1 }}
     {% endset %}
     {% set batches = claimed_batches(progress) %}
     {% if not tag or fetch('select count() from ' ~ batches)[0][0] %}
         {% do run('insert into ' ~ pipe ~ '\n' ~ narrow(sql, '@ in ' ~ batches) ~ '\nsettings ' ~ blocks) %}
         {% if model.config.meta.get('time') %}
-            {% do drop_moved_rows(table, 'true' if tag else config.get('unique_key') ~ ' in (select key from ' ~ log
-                ~ " where error = '' and batch_id in " ~ batches ~ ')') %}
+            {% set key = config.get('unique_key') %}
+            {% set absorbed = '(select key as ' ~ key ~ ', batch_id from ' ~ log ~ ')' %}
+            {% do drop_moved_rows(table, 'true' if tag else may_be_in(key, absorbed, 'batch_id in ' ~ batches)) %}
         {% endif %}
     {% endif %}
     {% do check_in_charge() %}
@@ -105,9 +109,10 @@
         from (
             select {{ key }}, argMax({{ day }}, precedence) as final_day, groupUniqArray({{ day }}) as days
             from {{ table }}
-            where {{ key }} in (
-                select {{ key }} from {{ table }} where {{ is_touched }}
-                group by {{ key }} having min({{ day }}) != max({{ day }})
+            where cityHash64({{ key }}) in (
+                select cityHash64({{ key }}) as hash from {{ table }} where {{ is_touched }}
+                group by hash having min({{ day }}) != max({{ day }})
+                settings max_bytes_before_external_group_by = 200000000
             )
             group by {{ key }}
         )

@@ -11,19 +11,17 @@ with events as (
 ),
 
 -- The right side of a join is held in memory, so each is cut down to the keys of these days first.
-event_keys as (
-    select event_id, click_id from {{ ref('ods_browser_event') }}
-    where {{ changed('event_date') }}
-),
-
 locations as (
-    select * from {{ ref('ods_location_event') }} final
-    prewhere event_id in (select event_id from event_keys)
+    select
+        *,
+        toLowCardinality(if(page_url_path is null, {{ url_path('page_url') }}, page_url_path)) as url_path
+    from {{ ref('ods_location_event') }} final
+    prewhere {{ may_be_in('event_id', ref('ods_browser_event'), changed('event_date')) }}
 ),
 
 clicks as (
     select * from {{ ref('dds_click') }}
-    where click_id in (select assumeNotNull(click_id) from event_keys)
+    where {{ may_be_in('click_id', ref('ods_browser_event'), changed('event_date')) }}
 )
 
 -- The click's context is stored with the event, so that reading a day of the contract needs no join.
@@ -39,7 +37,7 @@ select
     events.purchase_revenue as purchase_revenue,
     events.product_ids as product_ids,
     locations.page_url as page_url,
-    locations.page_url_path as page_url_path,
+    locations.url_path as page_url_path,
     locations.referer_url as referer_url,
     locations.referer_medium as referer_medium,
     locations.utm_source as utm_source,

@@ -36,7 +36,7 @@ models:
         data_type: Nullable(String)
         description: "{{ doc('url') }}"
       - name: url_path
-        data_type: Nullable(String)
+        data_type: LowCardinality(Nullable(String))
         description: "{{ doc('url_path') }}"
       - name: referer
         data_type: Nullable(String)

@@ -4,7 +4,7 @@ with messages as (
     {{ typed_messages('location_raw', {
         'event_id': 'uuid',
         'page_url': 'text',
-        'page_url_path': 'text',
+        'page_url_path': 'label',
         'referer_url': 'text',
         'referer_medium': 'label',
         'utm_source': 'label',

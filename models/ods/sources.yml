@@ -22,12 +22,12 @@ sources:
           - {name: content_hash, description: "A hash of the typed fields, by which repeats are compared."}
           - {name: error, description: "{{ doc('error') }}"}
           - {name: rejected_raw, description: "The message's text if it was rejected, else empty."}
-          - {name: kafka_topic, description: "{{ doc('kafka_topic') }}"}
-          - {name: kafka_partition, description: "{{ doc('kafka_partition') }}"}
-          - {name: load_id, description: "{{ doc('load_id') }}"}
-          - {name: file, description: "{{ doc('file') }}"}
-          - {name: kafka_offset, description: "{{ doc('kafka_offset') }}"}
-          - {name: line, description: "{{ doc('line') }}"}
+          - {name: rejected_kafka_topic, description: "{{ doc('kafka_topic') }} Only for a rejected message."}
+          - {name: rejected_kafka_partition, description: "{{ doc('kafka_partition') }} Only for a rejected message."}
+          - {name: rejected_load_id, description: "{{ doc('load_id') }} Only for a rejected message."}
+          - {name: rejected_file, description: "{{ doc('file') }} Only for a rejected message."}
+          - {name: rejected_kafka_offset, description: "{{ doc('kafka_offset') }} Only for a rejected message."}
+          - {name: rejected_line, description: "{{ doc('line') }} Only for a rejected message."}
       - name: location_event_deliveries
         description: One row for each message that `ods.location_event` has absorbed, accepted or not.
         config: {meta: {dagster: {asset_key: [ods_location_event]}}}

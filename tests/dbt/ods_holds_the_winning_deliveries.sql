@@ -1,11 +1,14 @@
 {{ config(meta={'dagster': {'ref': {'name': 'dds_gate_v'}}}) }}
 {{ behind_the_gate() }}
 
--- ods.key_daily picks each key's winner from the log. The ODS tables must hold those very deliveries, and no other.
+-- The `_fates` models pick each key's winner from the log. The ODS tables must hold those very deliveries, and no other.
 with sides as (
-    select day as found_on, toString(table_name) as table_name, checksum as in_log, 0 as in_table
-    from {{ ref('ods_key_daily') }}
-    where {{ changed('day') }}
+    {% for table in ods_tables() %}
+        {{ 'union all' if not loop.first }}
+        select day as found_on, '{{ table }}' as table_name, checksum as in_log, 0 as in_table
+        from {{ ref('ods_' ~ table ~ '_fates') }}
+        where {{ changed('day') }}
+    {% endfor %}
 
     {% for table, key, day in [
         ['browser_event', 'event_id', 'event_date'], ['hit', 'WatchID', 'EventDate'], ['order', 'order_id', 'order_date'],
@@ -25,10 +28,7 @@ with sides as (
         from (
             select {{ key }}, max(received_date) as won_on, max(received_at) as last_received_at
             from {{ ref('ods_' ~ table) }}
-            where {{ key }} in (
-                    select {{ key }} from {{ ref('ods_' ~ table) }}
-                    where {{ changed('received_date') }}
-                )
+            where {{ may_be_in(key, ref('ods_' ~ table), changed('received_date')) }}
             group by {{ key }}
         )
         group by won_on

@@ -17,7 +17,9 @@
             having count() > 1
         )
     {% elif day %}
+        -- Counting hashes is several times cheaper than grouping keys, and nearly always settles it.
         where {{ changed(day) }}
+            and (select count() != uniqExact(cityHash64(tuple({{ key }}))) from {{ model }} where {{ changed(day) }})
     {% endif %}
     group by {{ key }}
     having copies > 1
