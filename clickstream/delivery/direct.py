@@ -1,5 +1,6 @@
 """Delivery by INSERT."""
 
+from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import pyarrow as pa
@@ -8,30 +9,41 @@ from clickstream.delivery.sender import Chunk, Sender
 from clickstream.topics import raw_table
 from clickstream.warehouse import Warehouse
 
+#: The server compresses an insert on one core.
+IN_FLIGHT = 2
+
 
 class DirectSender(Sender):
-    """Inserts one chunk, in order, while the caller prepares the next."""
+    """Inserts chunks while the caller prepares the next."""
 
     def __init__(self, warehouse: Warehouse) -> None:
         super().__init__(warehouse)
         warehouse.ensure_staging()
-        self._worker = ThreadPoolExecutor(max_workers=1)
-        self._running: Future[None] | None = None
+        self._worker = ThreadPoolExecutor(IN_FLIGHT)
+        self._running: deque[Future[None]] = deque()
 
     def _send(self, chunk: Chunk) -> None:
-        self.flush()
-        self._running = self._worker.submit(self._insert, chunk)
+        self._wait(IN_FLIGHT - 1)
+        # The later delivery wins, and inserts may overtake each other. So the server's clock is read here, in order.
+        ((now,),) = self.warehouse.rows("select toUnixTimestamp64Micro(now64(6))")
+        self._running.append(self._worker.submit(self._insert, chunk, now))
 
-    def _insert(self, chunk: Chunk) -> None:
+    def _insert(self, chunk: Chunk, now: int) -> None:
         rows = chunk.rows
+        rows = rows.append_column(
+            "ingest_ts", pa.repeat(pa.scalar(now, pa.timestamp("us", "UTC")), rows.num_rows)
+        )
         zeros = pa.repeat(pa.scalar(0, pa.int8()), rows.num_rows)
         for name, value in chunk.origin.items():
             rows = rows.append_column(name, pa.DictionaryArray.from_arrays(zeros, [value]))
         self.warehouse.client.insert_arrow(self.warehouse.table("stg", raw_table(chunk.topic)), rows)
 
+    def _wait(self, left: int) -> None:
+        while len(self._running) > left:
+            self._running.popleft().result()
+
     def flush(self) -> None:
-        if self._running:
-            self._running.result()
+        self._wait(0)
 
     def close(self) -> None:
         self._worker.shutdown()

@@ -21,6 +21,7 @@ from clickstream.errors import ClickstreamError
 from clickstream.topics import raw_table
 from clickstream.warehouse import Warehouse
 
+PRODUCER_OPTIONS = {"compression_type": "lz4", "batch_size": 2**18, "linger_ms": 20, "metrics_enabled": False}
 PARCEL_BYTES = 2**19
 #: Each parcel on its way is a parameter of the query that looks for them.
 MAX_PARCELS = 256
@@ -87,13 +88,7 @@ class KafkaSender(Sender):
         self._next_offset: Counter[tuple[str, int]] = Counter()
         self._rotation = itertools.count()
         with self._broker.naming_failures():
-            self._producer = KafkaProducer(
-                **self._broker.options(),
-                compression_type="lz4",
-                batch_size=2**18,
-                linger_ms=20,
-                metrics_enabled=False,
-            )
+            self._producer = KafkaProducer(**self._broker.options(), **PRODUCER_OPTIONS)
 
     def _send(self, chunk: Chunk) -> None:
         if self._broker.built_in and not self._turn.is_locked:

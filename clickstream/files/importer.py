@@ -21,6 +21,7 @@ from clickstream.files.reader import Reading, read
 from clickstream.files.source import Source, find_sources
 from clickstream.files.spool import Spool
 from clickstream.guards import refuse_mixing
+from clickstream.prefetch import prefetched
 from clickstream.progress import progress_bar
 from clickstream.settings import Settings
 from clickstream.warehouse import Warehouse
@@ -95,7 +96,7 @@ def _prepare(
                 if size in sizes and identity.result() in done:
                     yield Outcome(source.name, done[identity.result()], "already loaded")
                     continue
-                count = spool.add(reading.chunks, identity.result)
+                count = spool.add(prefetched(reading.chunks), identity.result)
             except Refusal as refusal:
                 place = f", {reading.unit} {refusal.line}" if refusal.line else ""
                 raise ClickstreamError(f"{source.name}{place}: {refusal.cause} Nothing was loaded.") from None

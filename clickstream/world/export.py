@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from clickstream.errors import ClickstreamError
+from clickstream.prefetch import prefetched
 from clickstream.progress import progress_bar
 from clickstream.world.options import WorldOptions
 from clickstream_generator.files import file_name, write_files
@@ -34,7 +35,7 @@ def export_days(folder: Path, days: range, options: WorldOptions, timezone: str)
                     yield from world.day(number, incidents).batches()
                     advance(1)
 
-            return write_files(batches(), folder)
+            return write_files(prefetched(batches()), folder)
     finally:
         mark.write_text("".join(f"{_fingerprint(path)}\n" for path in ours if path.exists()))
 

@@ -1,4 +1,4 @@
-{# The ENGINE clause for a topic's Kafka table, and what of it identifies the table. None if the topic is off. #}
+{# The ENGINE clause for a topic's Kafka table, and its view's filter. None if the topic is off. #}
 {% macro kafka_engine(default_topic, stem) %}
     {% set topics = setting('topics') %}
     {% set known = graph.nodes.values() | selectattr('config.materialized', 'eq', 'kafka_landing') | map(attribute='config.meta.topic') | list %}
@@ -37,7 +37,7 @@
     {% endset %}
     {# The built-in broker outlives a reset and serves every prefix, so its producer names the warehouse it means. #}
     {% set filter %}where `_headers.value`[indexOf(`_headers.name`, 'warehouse')] in ('', '{{ warehouse_id }}'){% endset %}
-    {{ return({'ddl': ddl, 'identity': ddl, 'filter': filter if is_embedded else ''}) }}
+    {{ return({'ddl': ddl, 'filter': filter if is_embedded else ''}) }}
 {% endmacro %}
 
 

@@ -25,7 +25,7 @@
         {# A run that was given no broker leaves the stream as it is. #}
         {{ return(end_node('streaming' if names.mv in found else 'no broker')) }}
     {% endif %}
-    {% set logic = local_md5(sql ~ engine.identity)[:16] if engine else none %}
+    {% set logic = local_md5(sql ~ engine.ddl)[:16] if engine else none %}
     {% set built = read_tag(found[names.mv]).logic if names.mv in found and names.kafka in found else none %}
     {% if logic == built and (engine or found | length < 2) %}
         {{ return(end_node('streaming' if engine else 'no topic')) }}

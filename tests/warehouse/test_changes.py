@@ -120,7 +120,9 @@ def test_a_backfill_of_400_days_is_the_same_in_any_zone_of_the_machine(shop, tmp
         ("400", "2025-01-02", "800")
     ]
     monkeypatch.setenv("TZ", "America/Los_Angeles")
-    with open_warehouse(settings_without_merges(tmp_path, prefix=shop.warehouse.settings.prefix)) as warehouse:
+    with open_warehouse(
+        settings_without_merges(tmp_path, prefix=shop.warehouse.settings.prefix)
+    ) as warehouse:
         far_away = type(shop)(warehouse)
         assert far_away.value("select serverTimeZone()") == "America/Los_Angeles"
         assert built(far_away) == here
