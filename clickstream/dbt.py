@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -57,8 +58,8 @@ def dbt_environment(settings: Settings) -> dict[str, str]:
         if value and name.startswith(_VAR_PREFIX)
     }
     # Each prefix has a target of its own, because dbt parses everything again when the prefix changes.
-    # So has a copy of the project: its files have the original's times, by which dbt tells what has changed.
-    copy = "" if project_dir() == shipped_project_dir() else "own_"
+    # So has each copy of the project: dbt would take one's cached files for another's.
+    copy = "" if project_dir() == shipped_project_dir() else f"{zlib.crc32(bytes(project_dir())):08x}_"
     return {
         **dbt_vars,
         **settings.variables(),
