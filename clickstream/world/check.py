@@ -98,12 +98,13 @@ class _Checker:
             )
         }
         days = [day.day for day in self._manifest.finished if day.day >= self._since]
-        for topic in (topic for topic in TOPICS if raw_table(topic) in self._warehouse.tables("stg")):
+        tables = self._warehouse.tables("stg")
+        for topic in (topic for topic in TOPICS if raw_table(topic) in tables):
             found = self._stg_tallies(topic, days)
             for day in days:
                 if found.get(load_id(day), Tally()) != sent.get((day, topic), Tally()):
                     yield from self._explain_stg(day, topic)
-        for topic in {topic for _, topic in sent if raw_table(topic) not in self._warehouse.tables("stg")}:
+        for topic in {topic for _, topic in sent if raw_table(topic) not in tables}:
             yield f"stg.{raw_table(topic)} does not exist."
 
     def _stg_tallies(self, topic: str, days: list[int]) -> dict[str, Tally]:
