@@ -99,6 +99,14 @@ def warehouse(make_warehouse):
         yield warehouse
 
 
+@pytest.fixture(scope="module")
+def staged(make_warehouse):
+    """One warehouse with STG in place, for a file whose cases empty it between them."""
+    with make_warehouse() as warehouse:
+        warehouse.ensure_staging()
+        yield warehouse
+
+
 @pytest.fixture
 def cli(warehouse):
     """`cli("query", "select 1", env={...}, input="y\\n")`: the command line, on this test's warehouse."""

@@ -2,6 +2,7 @@
 
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 
 import pyarrow as pa
 
@@ -24,15 +25,14 @@ class DirectSender(Sender):
 
     def _send(self, chunk: Chunk) -> None:
         self._wait(IN_FLIGHT - 1)
-        # The later delivery wins, and inserts may overtake each other. So the server's clock is read here, in order.
+        # The later delivery wins, and inserts may overtake each other, so the clock is read here, in order.
         ((now,),) = self.warehouse.rows("select toUnixTimestamp64Micro(now64(6))")
-        self._running.append(self._worker.submit(self._insert, chunk, now))
+        stamps = pa.repeat(pa.scalar(now, pa.timestamp("us", "UTC")), chunk.rows.num_rows)
+        stamped = replace(chunk, rows=chunk.rows.append_column("ingest_ts", stamps))
+        self._running.append(self._worker.submit(self._insert, stamped))
 
-    def _insert(self, chunk: Chunk, now: int) -> None:
+    def _insert(self, chunk: Chunk) -> None:
         rows = chunk.rows
-        rows = rows.append_column(
-            "ingest_ts", pa.repeat(pa.scalar(now, pa.timestamp("us", "UTC")), rows.num_rows)
-        )
         zeros = pa.repeat(pa.scalar(0, pa.int8()), rows.num_rows)
         for name, value in chunk.origin.items():
             rows = rows.append_column(name, pa.DictionaryArray.from_arrays(zeros, [value]))

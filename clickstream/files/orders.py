@@ -14,7 +14,7 @@ class OrderVersions:
     """What each row said of its order. SQLite keeps that in a temporary file, so memory stays flat."""
 
     def __init__(self) -> None:
-        self._seen = sqlite3.connect("")
+        self._seen = sqlite3.connect("", check_same_thread=False)  # Later chunks are read in another thread.
         self._seen.execute("create table seen (order_id text, version int, content int, line int)")
 
     def add(self, orders: Iterable[tuple[dict[str, Any], int]]) -> None:

@@ -32,13 +32,6 @@ main(["load", sys.argv[1]])
 """
 
 
-@pytest.fixture(scope="module")
-def staged(make_warehouse):
-    with make_warehouse() as warehouse:
-        warehouse.ensure_staging()
-        yield warehouse
-
-
 @pytest.fixture
 def warehouse(staged, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

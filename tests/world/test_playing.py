@@ -27,13 +27,6 @@ SMALL = WorldOptions(seed=5, events_per_day=1500)
 PROFILE = Profile(seed=5, events_per_day=1500)
 
 
-@pytest.fixture(scope="module")
-def staged(make_warehouse):
-    with make_warehouse() as warehouse:
-        warehouse.ensure_staging()
-        yield warehouse
-
-
 @pytest.fixture
 def warehouse(staged):
     for table in TABLES.values():
