@@ -78,8 +78,9 @@
 {% endmacro %}
 
 
+{# They do no harm, and a delete rewrites every part, so they are left until there are many. #}
 {% macro forget_generations(generations) %}
-    {% for table in ['ledger', 'definition'] if generations %}
+    {% for table in ['ledger', 'definition'] if generations | length > 100 %}
         {% do run('alter table ' ~ meta_table(table) ~ ' delete where generation in ' ~ in_list(generations)) %}
     {% endfor %}
 {% endmacro %}

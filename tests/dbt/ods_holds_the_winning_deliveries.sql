@@ -1,7 +1,7 @@
 {{ config(meta={'dagster': {'ref': {'name': 'dds_gate_v'}}}) }}
 {{ behind_the_gate() }}
 
--- The `_fates` models pick each key's winner from the log. The ODS tables must hold those very deliveries, and no other.
+-- The `_fates` models pick each key's winner from the log. ODS must hold those very deliveries, and no other.
 with sides as (
     {% for table in ods_tables() %}
         {{ 'union all' if not loop.first }}
