@@ -8,7 +8,7 @@ import pytest
 from clickstream.warehouse import Warehouse, open_warehouse
 from tests.conftest import ROOT
 from tests.warehouse.merging import settings_without_merges
-from tests.warehouse.shop import action, hit, order
+from tests.warehouse.shop import Shop, action, hit, order
 
 pytestmark = pytest.mark.resilience
 HISTORY = [
@@ -98,7 +98,9 @@ def test_a_new_zone_or_lost_raw_data_stops_the_build(shop):
     ]
 
 
-def test_a_backfill_of_400_days_is_the_same_in_any_zone_of_the_machine(shop, tmp_path, monkeypatch):
+def test_a_backfill_of_400_days_is_the_same_in_any_zone_of_the_machine(
+    make_unmerged_warehouse, tmp_path, monkeypatch
+):
     days = [date(2025, 1, 1) + timedelta(n) for n in range(400)]
     stamps = [(n, f"{day} 21:30:00", {"received_at": f"{day} 21:31:00"}) for n, day in enumerate(days)]
     backfill = [
@@ -106,23 +108,21 @@ def test_a_backfill_of_400_days_is_the_same_in_any_zone_of_the_machine(shop, tmp
     ]
 
     def built(shop):
+        """The tables with merges stopped, and again after OPTIMIZE FINAL and another build."""
         shop.send(*backfill, batch_id=1, ingest_ts=1790000000_000000)
-        shop.build().green()
-        tables = shop.contents().items()
-        return {
-            name.removeprefix(f"`{shop.warehouse.settings.prefix}").strip("`"): rows
-            for name, rows in tables
-            if "ods`" not in name
-        }
+        for _ in range(2):
+            shop.build().green()
+            assert shop.rows("select count(), min(event_date), sum(events) from {dm}.daily_traffic") == [
+                ("400", "2025-01-02", "800")
+            ]
+            yield {name: rows for name, rows in shop.contents().items() if "ods`" not in name}
+            shop.merge()
 
-    here = built(shop)
-    assert shop.rows("select count(), min(event_date), sum(events) from {dm}.daily_traffic") == [
-        ("400", "2025-01-02", "800")
-    ]
+    with make_unmerged_warehouse() as warehouse:
+        unmerged, merged = built(Shop(warehouse))
+    assert merged == unmerged
     monkeypatch.setenv("TZ", "America/Los_Angeles")
-    with open_warehouse(
-        settings_without_merges(tmp_path, prefix=shop.warehouse.settings.prefix)
-    ) as warehouse:
-        far_away = type(shop)(warehouse)
+    with open_warehouse(settings_without_merges(tmp_path, prefix=warehouse.settings.prefix)) as warehouse:
+        far_away = Shop(warehouse)
         assert far_away.value("select serverTimeZone()") == "America/Los_Angeles"
-        assert built(far_away) == here
+        assert list(built(far_away)) == [unmerged, merged]
