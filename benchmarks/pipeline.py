@@ -1,47 +1,55 @@
 """Builds, queries, disk and memory, against the baseline and against themselves as history grows."""
 
-import statistics
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks import marts
-from benchmarks.rig import Result, Rig, Size, median, open_rig, ratio, seconds
+from benchmarks.rig import Result, Rig, Size, medians, open_rig, ratio
 from clickstream.settings import Settings
 from clickstream.warehouse import DATABASES
 
 #: The baseline joins all of history at once. It gets four times our memory, and still has to spill.
 BASELINE_MEMORY = 16 * 2**30
 TO_DDS = ("run", "--full-refresh", "--select", "+dds_event")
+WHOLE = ("build", "--full-refresh")
 
 
 def measure_pipeline(settings: Settings, size: Size) -> Iterator[Result]:
-    with open_rig(settings) as rig:
-        _grow_to(rig, size, size.early_day - 1)
-        early = _daily_build(rig, size)
-        _grow_to(rig, size, size.days, build=False)
+    roomy, peaks = settings.replace(memory=BASELINE_MEMORY), list[float]()
 
-    with open_rig(settings.replace(memory=BASELINE_MEMORY)) as rig:
-        baseline = median(size.refreshes, lambda: rig.with_merges(lambda: _build_baseline(rig)))
+    def reload() -> float:
+        with open_rig(roomy) as rig:
+            return rig.with_merges(lambda: _build_baseline(rig))
+
+    def refresh(*arguments: str) -> float:
+        with open_rig(settings) as rig:
+            took = rig.time("dbt", *arguments)
+            peaks.append(rig.peak_memory() / 1e9)
+            return took
 
     with open_rig(settings) as rig:
-        to_dds = median(size.refreshes, lambda: rig.time("dbt", *TO_DDS))
-        yield ratio(
-            "Full refresh from STG to `dds.event` and `dds.click`: baseline / ours", baseline, to_dds, least=5
-        )
-        whole = median(size.refreshes, lambda: rig.time("dbt", "build", "--full-refresh"))
-        yield ratio("Whole `dbt build --full-refresh`: baseline / ours", baseline, whole, least=2)
-        peak = rig.peak_memory() / 1e9
-        yield Result("Peak memory of a full refresh", "≤ 2 GB", f"{peak:.2f} GB", peak <= 2)
+        _grow_to(rig, size, size.days)
+    baseline, to_dds, whole = medians(
+        size.refreshes, reload, partial(refresh, *TO_DDS), partial(refresh, *WHOLE)
+    )
+    yield ratio(
+        "Full refresh from STG to `dds.event` and `dds.click`: baseline / ours", baseline, to_dds, least=5
+    )
+    yield ratio("Whole `dbt build --full-refresh`: baseline / ours", baseline, whole, least=2)
+    yield Result("Peak memory of a full refresh", "≤ 2 GB", f"{max(peaks):.2f} GB", max(peaks) <= 2)
+
+    with open_rig(roomy) as rig:
         yield _disk(rig)
-
-    with open_rig(settings.replace(memory=BASELINE_MEMORY)) as rig:
         yield from _queries(rig, size)
         rig.execute("drop database {base} sync")
 
     with open_rig(settings) as rig:
-        idle, parse = (median(size.repeats, lambda c=c: rig.time("dbt", c)) for c in ("build", "parse"))  # type: ignore[misc]
+        idle, parse = medians(
+            size.repeats, partial(rig.time, "dbt", "build"), partial(rig.time, "dbt", "parse")
+        )
         yield ratio("`dbt build` with nothing new / `dbt parse`", idle, parse, most=3)
-        daily = _daily_build(rig, size)
+        daily, early = _daily_builds(rig, size)
         yield ratio(
             f"`dbt build` of day {size.days + 1}: baseline's rebuild / ours", baseline, daily, least=10
         )
@@ -49,36 +57,37 @@ def measure_pipeline(settings: Settings, size: Size) -> Iterator[Result]:
 
     if size.late_day:
         with open_rig(settings) as rig:
-            _grow_to(rig, size, size.late_day - 1, build=False)
+            _grow_to(rig, size, size.late_day - 1)
+        longer, growth = refresh(*WHOLE) / whole, (size.late_day - 1) / size.days
+        found = f"{peaks[-1]:.2f} GB; {longer:.2f}× the time for {growth:.1f}× the days"
+        met = peaks[-1] < 4 and longer <= 1.1 * growth
+        yield Result(
+            f"Full refresh of {size.late_day - 1} days", "< 4 GB; in proportion, within 10%", found, met
+        )
         with open_rig(settings) as rig:
-            late_refresh = rig.time("dbt", "build", "--full-refresh")
-            peak, growth = rig.peak_memory() / 1e9, (size.late_day - 1) / size.days
-            found = f"{peak:.2f} GB; {late_refresh / whole:.2f}× the time for {growth:.1f}× the days"
-            met = peak * 1e9 < settings.memory and late_refresh / whole <= 1.1 * growth
-            yield Result(
-                f"Full refresh of {size.late_day - 1} days", "< 4 GiB, time in proportion", found, met
-            )
-            yield ratio(
-                f"Day {size.late_day} / day {size.early_day}", _daily_build(rig, size), early, most=1.6
-            )
+            yield ratio(f"Day {size.late_day} / day {size.early_day}", *_daily_builds(rig, size), most=1.6)
 
 
-def _grow_to(rig: Rig, size: Size, days: int, build: bool = True) -> None:
+def _grow_to(rig: Rig, size: Size, days: int) -> None:
     rig.warehouse.ensure_staging()
     ((played,),) = rig.rows("select count() from {meta}.manifest_v")
     world = ("--events-per-day", size.events_per_day, "--source", "tracker", "--via", "direct")
-    rig.run("clickstream", "generate", "--day", played, "--days", days - played, *world)
-    if build:
-        rig.run("dbt", "build")
+    rig.time("clickstream", "generate", "--day", played, "--days", days - played, *world)
 
 
-def _daily_build(rig: Rig, size: Size) -> float:
-    """A day can be absorbed only once, so the median is over consecutive days."""
-    times = []
-    for _ in range(size.repeats):
+def _daily_builds(rig: Rig, size: Size) -> tuple[float, float]:
+    """This warehouse's next days, and those of a young one beside it. A day can be absorbed only once."""
+
+    def next_day(rig: Rig) -> float:
         rig.run("clickstream", "generate", "--via", "direct")
-        times.append(rig.time("dbt", "build"))
-    return statistics.median(times)
+        return rig.time("dbt", "build")
+
+    with open_rig(rig.warehouse.settings.replace(prefix="young_")) as young:
+        _grow_to(young, size, size.early_day - 1)
+        young.run("dbt", "build")
+        old, early = medians(size.repeats, partial(next_day, rig), partial(next_day, young))
+        young.run("clickstream", "reset", "--yes")
+    return old, early
 
 
 def _build_baseline(rig: Rig) -> None:
@@ -103,12 +112,9 @@ def _disk(rig: Rig) -> Result:
 def _queries(rig: Rig, size: Size) -> Iterator[Result]:
     ((day,),) = rig.rows("select max(event_date) - 1 from {dds}.event")
 
-    def time(sql: str, repeats: int) -> float:
-        return median(repeats, lambda: seconds(lambda: rig.rows(sql, day=day)))
-
-    for name, (theirs, ours) in marts.QUERIES.items():
-        yield ratio(
-            f"All-history {name} query: baseline / ours", time(theirs, size.repeats), time(ours, 9), least=20
-        )
-    through, beneath = time(marts.THROUGH_THE_CONTRACT, 15), time(marts.BENEATH_THE_CONTRACT, 15)
+    for name, pair in marts.QUERIES.items():
+        theirs, ours = medians(size.repeats, *(partial(rig.query_time, sql) for sql in pair))
+        yield ratio(f"All-history {name} query: baseline / ours", theirs, ours, least=20)
+    pair = marts.THROUGH_THE_CONTRACT, marts.BENEATH_THE_CONTRACT
+    through, beneath = medians(15, *(partial(rig.query_time, sql, day=day) for sql in pair))
     yield ratio("One day through `dds.event_v` / the table beneath", through, beneath, most=1.5)

@@ -48,8 +48,10 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def median(repeats: int, measure: Callable[[], float]) -> float:
-    return statistics.median(measure() for _ in range(repeats))
+def medians(repeats: int, *measures: Callable[[], float]) -> list[float]:
+    """The measures take turns, so that a machine whose speed drifts treats them alike."""
+    rounds = [[measure() for measure in measures] for _ in range(repeats)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 class Rig:
@@ -62,6 +64,9 @@ class Rig:
 
     def execute(self, sql: str, **settings: Any) -> None:
         self.warehouse.client.command(sql.format(**self.names), settings=settings)
+
+    def query_time(self, sql: str, **more: object) -> float:
+        return seconds(lambda: self.rows(sql, **more))
 
     def run(self, program: str, *arguments: object) -> None:
         """Run a program of this environment as a user would, in a process of its own."""
