@@ -21,10 +21,11 @@
             key,
             count() as delivered,
             {%- if timed %}
+            {%- set rank = precedence('key_version', 'cancels', 'place') %}
             -- Three argMax of plain values take half the time of one of a tuple.
-            argMax(key_time, {{ precedence('key_version', 'cancels', 'place') }} as precedence) as winner_time,
-            argMax(cancels, precedence) as is_cancelled,
-            argMax(received_at, precedence) as winner_received_at,
+            argMax(key_time, {{ rank }}) as winner_time,
+            argMax(cancels, {{ rank }}) as is_cancelled,
+            argMax(received_at, {{ rank }}) as winner_received_at,
             toDate(winner_time, {{ zone() }}) as winning_day,
             toDate(min(received_at), {{ zone() }}) > winning_day as is_late,
             greatest(dateDiff('second', winner_time, min(received_at)), 0) as lag_seconds,
