@@ -40,6 +40,10 @@ def _server(settings: Settings, brokers: str) -> dict[str, Any]:
         # A Kafka table keeps a thread of each pool busy, so with fewer the tables take turns.
         "background_schedule_pool_size": 16,
         "background_message_broker_schedule_pool_size": 32,
+        # A mutation visits every part, four at a time, and by default pauses up to 1.1 s between them.
+        "background_processing_pool_thread_sleep_seconds_if_nothing_to_do": 0.01,
+        "background_processing_pool_task_sleep_seconds_when_no_work_random_part": 0.01,
+        "background_processing_pool_task_sleep_seconds_when_no_work_multiplier": 1.5,
         "database_atomic_delay_before_drop_table_sec": 0,
         "max_table_size_to_drop": 0,
         "max_partition_size_to_drop": 0,

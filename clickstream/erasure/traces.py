@@ -53,9 +53,12 @@ def search(warehouse: Warehouse, person: Person) -> list[Trace]:
         tests = [test for name, kind in columns for test in _tests(name, kind, person)]
         if database == "stg":
             tagged = ", ".join(map(literal, person.tagged()))
+            kinds = sorted({each.partition(":")[0] for each in person.tagged()})
+            # A filter on `ids` itself would be pushed into the view, which then takes six times as long.
             tests.append(
                 f"delivery_id in (select delivery_id from {warehouse.table('meta', 'subject_v')} "
-                f"where table_name = {literal(table)} and hasAny(ids, [{tagged}]))"
+                f"array join ids as id where table_name = {literal(table)} and hasAny(kinds, {kinds}) "
+                f"and id in ({tagged}))"
             )
         if tests:
             condition = " or ".join(tests)

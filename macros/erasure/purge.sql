@@ -24,9 +24,9 @@
         {{ return('') }}
     {% endif %}
 
-    {% set purge = namespace(removed=0, finished=false) %}
+    {% set purge = namespace(removed=0, finished=false, kinds=[]) %}
     {% for round in range(20) if not purge.finished %}
-        {% set found = find_erased(progress, 'ids' if round else 'arrayConcat(ids, mentions)') %}
+        {% set found = find_erased(progress, purge.kinds) %}
         {% set new_keys = found | selectattr(3) | map(attribute=3) | unique(case_sensitive=true) | list %}
         {% do erase_keys(new_keys) %}
         {% if new_keys %}
@@ -36,6 +36,7 @@
             {% do remove_deliveries(raw, deliveries) %}
         {% endfor %}
         {% set purge.removed, purge.finished = purge.removed + found | length, not new_keys %}
+        {% set purge.kinds = modules.re.findall('([a-z]+):', new_keys | join(' ')) | unique | list %}
     {% endfor %}
     {% if not purge.finished %}
         {% do refuse('The purge of erased people is not finished. Build again to continue it.') %}
@@ -73,8 +74,11 @@
 {%- endmacro %}
 
 
-{# Rows of table, batch, delivery, and "kind:hash" of the message's key unless that is erased already. #}
-{% macro find_erased(progress, ids) %}
+{#
+  Rows of table, batch, delivery, and "kind:hash" of the message's key unless that is erased already.
+  The first search reads all text. One that follows keys reads only the tables with a field of their `kinds`.
+#}
+{% macro find_erased(progress, kinds) %}
     {% set search %}
         {% for raw in ods_tables().values() %}
             select distinct
@@ -83,9 +87,9 @@
                 toString(delivery_id),
                 if(own_id = '' or {{ is_erased('own_id') }}, '', extract(own_id, '^[a-z]+:') || hex({{ erasure_hash('own_id') }}))
             from {{ meta_table('subject_v') }}
-            array join {{ ids }} as id
+            array join {{ 'ids' if kinds else 'arrayConcat(ids, mentions)' }} as id
             where table_name = '{{ raw }}' and batch_id in {{ searched_batches(progress, raw, 'not done') }}
-                and {{ is_erased('id') }}
+                and {{ 'hasAny(kinds, ' ~ kinds ~ ')' if kinds else 'true' }} and {{ is_erased('id') }}
             {{ 'union all' if not loop.last }}
         {% endfor %}
     {% endset %}

@@ -15,7 +15,7 @@
         batch_id,
         delivery_id,
         raw,
-        '{{ own }}' as key_kind,
+        {{ fields | list }} as kinds,
         {{ as_person_id(text.user) if 'user' in text else "''" }} as user_id,
         {{ cookie }} as cookie,
         {% for kind in ['click', 'event', 'hit'] -%}

@@ -38,13 +38,14 @@ tagged as (
 
 select
     table_name,
+    kinds,
     batch_id,
     delivery_id,
     user_id,
     cookie,
     click_id,
     order_ids,
-    arrayFirst(id -> startsWith(id, key_kind || ':'), ids) as own_id,
+    arrayFirst(id -> startsWith(id, kinds[1] || ':'), ids) as own_id,
     ids,
     arrayMap(id -> 'user:' || id, addresses || long_ids) || arrayMap(id -> 'cookie:' || id, long_ids) as mentions
 from tagged

@@ -6,6 +6,8 @@ models:
     columns:
       - name: table_name
         description: The STG table.
+      - name: kinds
+        description: The kinds of id that this table's messages have fields for, its own key first.
       - name: batch_id
         description: The insert that brought the message.
       - name: delivery_id
