@@ -11,7 +11,7 @@ from clickstream.warehouse import DATABASES
 
 #: The baseline joins all of history at once. It gets four times our memory, and still has to spill.
 BASELINE_MEMORY = 16 * 2**30
-TO_DDS = ("run", "--full-refresh", "--select", "+dds_event")
+TO_DDS = ("build", "--full-refresh", "--select", "+dds_event", "--resource-type", "model", "seed")
 WHOLE = ("build", "--full-refresh")
 
 

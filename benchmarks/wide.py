@@ -41,9 +41,9 @@ def measure_wide(settings: Settings, folder: Path) -> Iterator[Result]:
             times = {"first build": rig.time("dbt", "build")}
             rig.run("clickstream", "generate", "--via", "direct")
             times |= {"next day": rig.time("dbt", "build"), "check": rig.time("clickstream", "check")}
-            yield _times(name, times | _slowest_mart(rig))
+            yield _times(name, times | {"erase": _erase(rig)} | _slowest_mart(rig))
             if name.startswith(("Tiny", "Tracker")):
-                yield _times(f"{name}, Dagster and erase", _operations(rig, folder))
+                yield _times(f"{name}, in Dagster", _jobs(rig, folder))
             rig.run("clickstream", "reset", "--yes")
 
         rig.warehouse.ensure_staging()
@@ -72,12 +72,15 @@ def _slowest_mart(rig: Rig) -> dict[str, float]:
     return {f"slowest mart to read whole (`{name}`)": took}
 
 
-def _operations(rig: Rig, folder: Path) -> dict[str, float]:
+def _jobs(rig: Rig, folder: Path) -> dict[str, float]:
     os.environ["DAGSTER_HOME"] = str(folder)
     (folder / "dagster.yaml").write_text("telemetry: {enabled: false}\n")
     execute = ("job", "execute", "--module-name", "clickstream_dagster.definitions", "--job")
-    times = {
+    return {
         job: rig.time("dagster", *execute, job) for job in ("next_day", "daily_increment", "full_refresh")
     }
+
+
+def _erase(rig: Rig) -> float:
     ((client,),) = rig.rows("select argMax(client_id, events) from {dds}.session")
-    return times | {"erase": rig.time("clickstream", "erase", "--client-id", client, "--yes")}
+    return rig.time("clickstream", "erase", "--client-id", client, "--yes")
