@@ -11,9 +11,9 @@ import pyarrow as pa
 from kafka import KafkaProducer
 
 from benchmarks.rig import Result, Rig, Size, medians, open_rig, seconds
+from clickstream.core.settings import LOOPBACK, Settings
 from clickstream.delivery import deliver
 from clickstream.delivery.kafka import PRODUCER_OPTIONS
-from clickstream.settings import LOOPBACK, Settings
 from tests.servers.apache_kafka import ApacheKafka
 
 DAYS = 5

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from benchmarks import marts
 from benchmarks.rig import Result, Rig, Size, medians, open_rig, ratio
-from clickstream.settings import Settings
-from clickstream.warehouse import DATABASES
+from clickstream.core.settings import Settings
+from clickstream.warehouse.connection import DATABASES
 
 #: The baseline joins all of history at once. It gets four times our memory, and still has to spill.
 BASELINE_MEMORY = 16 * 2**30

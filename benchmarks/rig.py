@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from clickstream.dbt import dbt_environment, shipped_project_dir
-from clickstream.settings import Settings
-from clickstream.warehouse import DATABASES, Warehouse, open_warehouse
+from clickstream.core.project import package_dir
+from clickstream.core.settings import Settings
+from clickstream.warehouse.connection import DATABASES, Warehouse, open_warehouse
+from clickstream.warehouse.dbt import dbt_environment
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,7 @@ class Rig:
         settings = self.warehouse.settings
         command = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
         environment = settings.environment() | dbt_environment(settings)
-        done = subprocess.run(
-            command, cwd=shipped_project_dir(), env=environment, capture_output=True, text=True
-        )
+        done = subprocess.run(command, cwd=package_dir(), env=environment, capture_output=True, text=True)
         if done.returncode:
             raise RuntimeError(f"{' '.join(command)} failed:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
 

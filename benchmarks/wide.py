@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.rig import Result, Rig, open_rig, seconds
-from clickstream.settings import Settings
+from clickstream.core.settings import Settings
 
 #: name -> days, events a day, and further arguments of `generate`
 SHAPES: dict[str, tuple[int, int, tuple[object, ...]]] = {

@@ -1,3 +1,3 @@
-from clickstream.cli import main
+from clickstream.commands.cli import main
 
 main()

@@ -1,6 +1,6 @@
 {#
   Stops a build that would take part of a file into the marts. STG may hold a load's rows only while
-  meta.load calls it `loaded`; clickstream/files/loads.py removes all others.
+  meta.load calls it `loaded`; clickstream/warehouse/loads.py removes all others.
 #}
 {% macro refuse_unfinished_loads() %}
     {% set stg = setting('prefix') ~ 'stg' %}

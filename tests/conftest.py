@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from clickstream.settings import VARIABLE_PREFIXES, Settings
-from clickstream.warehouse import DATABASES, Warehouse, open_warehouse
+from clickstream.core.settings import VARIABLE_PREFIXES, Settings
+from clickstream.warehouse.connection import DATABASES, Warehouse, open_warehouse
 
 ROOT = Path(__file__).resolve().parent.parent
 

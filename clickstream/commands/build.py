@@ -6,9 +6,9 @@ PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 def build(context: typer.Context) -> None:
     """Run `dbt build`, with any of its arguments, and print a summary."""
-    from clickstream import building
-    from clickstream.summary import print_summary
-    from clickstream.warehouse import open_warehouse
+    from clickstream.pipeline import building
+    from clickstream.pipeline.summary import print_summary
+    from clickstream.warehouse.connection import open_warehouse
 
     with open_warehouse() as warehouse:
         status = building.build(warehouse, context.args)

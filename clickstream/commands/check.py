@@ -7,7 +7,7 @@ def check(
     since: Annotated[int, typer.Option(min=0, metavar="DAY", help="Leave out the days before this one.")] = 0,
 ) -> None:
     """Hold the warehouse against the manifest of the model world."""
-    from clickstream.warehouse import open_warehouse
+    from clickstream.warehouse.connection import open_warehouse
     from clickstream.world.check import check_world
     from clickstream.world.report import print_verdicts
 

@@ -10,7 +10,7 @@ def dashboard(
 ) -> None:
     """Serve the marts in Superset until Ctrl-C. The first start installs it."""
     from clickstream.dashboard.superset import serve
-    from clickstream.warehouse import open_warehouse
+    from clickstream.warehouse.connection import open_warehouse
 
     with open_warehouse() as warehouse:
         serve(warehouse, host, port, partial(print, flush=True))

@@ -21,9 +21,9 @@ def demo(
     mix: Mix = False,
 ) -> None:
     """Play three model days through Kafka, build the warehouse and check it."""
-    from clickstream.building import WITHOUT_UNIT_TESTS, build
-    from clickstream.summary import print_daily_chart, print_summary
-    from clickstream.warehouse import open_warehouse
+    from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, build
+    from clickstream.pipeline.summary import print_daily_chart, print_summary
+    from clickstream.warehouse.connection import open_warehouse
     from clickstream.world.check import check_world
     from clickstream.world.options import WorldOptions
     from clickstream.world.play import take_stage

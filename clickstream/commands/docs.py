@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from clickstream.errors import ClickstreamError
+from clickstream.core.errors import ClickstreamError
 
 
 def docs(
@@ -18,9 +18,9 @@ def docs(
     import webbrowser
     from threading import Thread
 
+    from clickstream.core.serving import interrupt_on_termination, listen
     from clickstream.course.site import TITLE, serve_folder, write_site
-    from clickstream.serving import interrupt_on_termination, listen
-    from clickstream.warehouse import open_warehouse
+    from clickstream.warehouse.connection import open_warehouse
 
     if out:
         page = out / "index.html"

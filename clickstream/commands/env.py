@@ -3,9 +3,9 @@ import shlex
 
 def env() -> None:
     """Print the exports that point plain dbt at this warehouse: eval "$(clickstream env)"."""
-    from clickstream.dbt import dbt_environment
+    from clickstream.core.settings import Settings
     from clickstream.engine.process import running_engine
-    from clickstream.settings import Settings
+    from clickstream.warehouse.dbt import dbt_environment
 
     settings = Settings()
     if settings.embedded and (engine := running_engine(settings)):

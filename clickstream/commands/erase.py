@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from clickstream.errors import ClickstreamError, printable
+from clickstream.core.errors import ClickstreamError, printable
 
 _SHOWN = 10
 
@@ -29,7 +29,7 @@ def erase(
     from clickstream.erasure import register, traces
     from clickstream.erasure.eraser import erase_person
     from clickstream.erasure.person import find_person
-    from clickstream.warehouse import open_warehouse
+    from clickstream.warehouse.connection import open_warehouse
 
     with open_warehouse() as warehouse, warehouse.writing():
         if "subject_v" not in warehouse.tables("meta"):

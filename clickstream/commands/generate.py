@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from clickstream.core.errors import ClickstreamError
 from clickstream.delivery import Via
-from clickstream.errors import ClickstreamError
 
 if TYPE_CHECKING:
     from clickstream.world.manifest import PlayedDay
@@ -76,14 +76,14 @@ def generate(
     asked = day_range(day or 0, 1 if days is None else days)
 
     if out:
-        from clickstream.settings import Settings
+        from clickstream.core.settings import Settings
         from clickstream.world.export import export_days
 
         for topic, messages in sorted(export_days(out, asked, options, Settings().timezone).items()):
             print(f"{messages:>12,} messages of {topic}")
         return
 
-    from clickstream.warehouse import open_warehouse
+    from clickstream.warehouse.connection import open_warehouse
     from clickstream.world.play import take_stage
 
     count = None if live and days is None else len(asked)

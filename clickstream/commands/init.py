@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from clickstream.errors import ClickstreamError
+from clickstream.core.errors import ClickstreamError
 
 _DISTRIBUTION = "clickstream-warehouse"
 _IGNORED = (".clickstream/", ".env", ".user.yml", ".venv/", "logs/", "target/")
@@ -13,7 +13,7 @@ _IGNORED = (".clickstream/", ".env", ".user.yml", ".venv/", "logs/", "target/")
 
 def init(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
     """Copy out the dbt project and a CI workflow, to add models of your own."""
-    from clickstream.dbt import copy_project
+    from clickstream.warehouse.dbt import copy_project
 
     if folder.exists() and any(entry.name not in (".git", ".venv") for entry in folder.iterdir()):
         raise ClickstreamError(f"{folder} is not empty. Choose a new folder, so that nothing is overwritten.")

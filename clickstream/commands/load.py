@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from clickstream.core.errors import ClickstreamError, printable
 from clickstream.delivery import Via
-from clickstream.errors import ClickstreamError, printable
 
 
 def load(
@@ -47,7 +47,7 @@ def load(
     from clickstream.files.fields import listed, parse_mapping
     from clickstream.files.importer import load_files
     from clickstream.files.options import Options
-    from clickstream.warehouse import open_warehouse
+    from clickstream.warehouse.connection import open_warehouse
 
     options = Options(topic, limit, timezone, encoding, parse_mapping(mapping or []), decimal, date_order)
     with open_warehouse() as warehouse:
@@ -66,8 +66,8 @@ def load(
 
 
 def _list() -> None:
-    from clickstream.files.loads import history
-    from clickstream.warehouse import open_warehouse
+    from clickstream.warehouse.connection import open_warehouse
+    from clickstream.warehouse.loads import history
 
     with open_warehouse() as warehouse:
         loads = history(warehouse)

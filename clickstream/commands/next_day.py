@@ -20,9 +20,9 @@ def next_day(
     mix: Mix = False,
 ) -> None:
     """Play the first missing model day and build."""
-    from clickstream.building import WITHOUT_UNIT_TESTS, build
-    from clickstream.summary import print_daily_chart, print_summary
-    from clickstream.warehouse import open_warehouse
+    from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, build
+    from clickstream.pipeline.summary import print_daily_chart, print_summary
+    from clickstream.warehouse.connection import open_warehouse
     from clickstream.world.options import WorldOptions, parse_faults
     from clickstream.world.play import play_days
 

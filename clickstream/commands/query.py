@@ -12,7 +12,7 @@ def query(
     ] = "PrettyCompact",
 ) -> None:
     """Run SQL on the warehouse and print the result."""
-    from clickstream.warehouse import open_warehouse
+    from clickstream.warehouse.connection import open_warehouse
 
     statement = sys.stdin.read() if sql == "-" else sql
     with open_warehouse() as warehouse, warehouse.stream(statement, format) as result:

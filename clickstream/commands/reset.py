@@ -5,9 +5,9 @@ import typer
 
 def reset(yes: Annotated[bool, typer.Option("--yes", help="Don't ask.")] = False) -> None:
     """Drop the warehouse, raw data included. Other people's tables stay."""
-    from clickstream.errors import printable
-    from clickstream.inventory import drop, inventory
-    from clickstream.warehouse import open_warehouse
+    from clickstream.core.errors import printable
+    from clickstream.warehouse.connection import open_warehouse
+    from clickstream.warehouse.inventory import drop, inventory
 
     with open_warehouse() as warehouse, warehouse.writing():
         relations = inventory(warehouse)

@@ -1,8 +1,8 @@
 def status() -> None:
     """Show where the warehouse runs, its counts, quality and lag, and the manifest."""
-    from clickstream.lag import print_lag
-    from clickstream.summary import plain_console, print_summary
-    from clickstream.warehouse import open_warehouse
+    from clickstream.pipeline.lag import print_lag
+    from clickstream.pipeline.summary import plain_console, print_summary
+    from clickstream.warehouse.connection import open_warehouse
     from clickstream.world.report import print_manifest
 
     console = plain_console()

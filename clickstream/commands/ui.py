@@ -11,7 +11,7 @@ def ui(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the web UI.")] = 3000,
 ) -> None:
     """Serve Dagster, with its schedules, until Ctrl-C."""
-    from clickstream.warehouse import open_warehouse
+    from clickstream.warehouse.connection import open_warehouse
     from clickstream_dagster.serve import serve
 
     def announce(log: Path) -> None:

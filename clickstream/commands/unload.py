@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from clickstream.errors import ClickstreamError, printable
+from clickstream.core.errors import ClickstreamError, printable
 
 
 def unload(
@@ -12,9 +12,9 @@ def unload(
     yes: Annotated[bool, typer.Option("--yes", help="Don't ask.")] = False,
 ) -> None:
     """Undo loads in every layer: remove their rows from STG, then build."""
-    from clickstream.building import WITHOUT_UNIT_TESTS, build
-    from clickstream.files import loads
-    from clickstream.warehouse import open_warehouse
+    from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, build
+    from clickstream.warehouse import loads
+    from clickstream.warehouse.connection import open_warehouse
 
     with open_warehouse() as warehouse, warehouse.writing():
         known = loads.registered(warehouse)

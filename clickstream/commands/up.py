@@ -1,11 +1,11 @@
-from clickstream.errors import ClickstreamError
+from clickstream.core.errors import ClickstreamError
 
 
 def up() -> None:
     """Serve the embedded engine and broker until Ctrl-C."""
+    from clickstream.core.settings import Settings
     from clickstream.engine.process import Engine
     from clickstream.engine.server import serve
-    from clickstream.settings import Settings
 
     settings = Settings()
     if not settings.embedded:

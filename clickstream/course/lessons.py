@@ -13,11 +13,12 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from clickstream.dbt import copy_project, dbt_environment, run_dbt_or_fail, shipped_project_dir
-from clickstream.errors import ClickstreamError
-from clickstream.serving import listen
-from clickstream.settings import LOOPBACK, VARIABLE_PREFIXES, Settings
-from clickstream.warehouse import Warehouse, open_warehouse
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.project import package_dir
+from clickstream.core.serving import listen
+from clickstream.core.settings import LOOPBACK, VARIABLE_PREFIXES, Settings
+from clickstream.warehouse.connection import Warehouse, open_warehouse
+from clickstream.warehouse.dbt import copy_project, dbt_environment, run_dbt_or_fail
 
 _MARKER = "CLICKSTREAM_LESSON"
 #: Whatever could lead a command of the lesson to the user's own servers, project or Dagster.
@@ -37,7 +38,7 @@ class Lesson:
 
 def lessons() -> dict[int, Lesson]:
     found = {}
-    for text in sorted((shipped_project_dir() / "lessons").glob("[0-9][0-9]_*.md")):
+    for text in sorted((package_dir() / "lessons").glob("[0-9][0-9]_*.md")):
         heading = next(
             line for line in text.read_text(encoding="utf-8").splitlines() if line.startswith("# ")
         )

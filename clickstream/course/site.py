@@ -6,8 +6,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from socket import socket
 
-from clickstream.dbt import dbt_environment, run_dbt_or_fail
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
+from clickstream.warehouse.dbt import dbt_environment, run_dbt_or_fail
 
 TITLE = b"<title>dbt Docs</title>"
 # dbt's own style draws commands and their output alike, and as one slab.

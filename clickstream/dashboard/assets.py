@@ -5,9 +5,9 @@ from typing import Any
 from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 
+from clickstream.core.settings import LOOPBACK, Settings
 from clickstream.dashboard.charts import chart_params
 from clickstream.dashboard.definition import RELATION, Chart, Dataset, Definition
-from clickstream.settings import LOOPBACK, Settings
 
 Asset = dict[str, Any]
 SLUG = "clickstream"

@@ -7,8 +7,8 @@ from typing import Any, Literal, TypeVar
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from clickstream.dbt import project_dir, shipped_project_dir
-from clickstream.errors import ClickstreamError
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.project import package_dir, project_dir
 
 _Shape = TypeVar("_Shape")
 #: A relation in a dataset's SQL, written without the prefix.
@@ -63,7 +63,7 @@ def read_definition(folder: Path | None = None) -> Definition:
     """By default the current project's dashboard/, or the one that ships if the project has none."""
     if folder is None:
         own = project_dir() / "dashboard"
-        folder = own if own.is_dir() else shipped_project_dir() / "dashboard"
+        folder = own if own.is_dir() else package_dir() / "dashboard"
     datasets = _read(folder / "datasets.yml", dict[str, Dataset])
     tabs = {path: _read(path, Tab) for path in sorted((folder / "tabs").glob("*.yml"))}
     titles: set[str] = set()

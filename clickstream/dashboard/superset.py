@@ -13,16 +13,16 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from uv import find_uv_bin
 
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.project import package_dir
+from clickstream.core.serving import answers, interrupt_on_termination, listen, stop
+from clickstream.core.settings import VARIABLE_PREFIXES, Settings
 from clickstream.dashboard.assets import SLUG, assets
 from clickstream.dashboard.definition import Definition, read_definition
-from clickstream.dbt import shipped_project_dir
 from clickstream.engine.access import READER
-from clickstream.errors import ClickstreamError
-from clickstream.serving import answers, interrupt_on_termination, listen, stop
-from clickstream.settings import VARIABLE_PREFIXES, Settings
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
 
-_SHIPPED = shipped_project_dir() / "dashboard"
+_SHIPPED = package_dir() / "dashboard"
 
 
 def serve(warehouse: Warehouse, host: str, port: int, say: Callable[[str], None]) -> None:

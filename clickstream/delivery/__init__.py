@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from clickstream.delivery.sender import Sender
-    from clickstream.warehouse import Warehouse
+    from clickstream.warehouse.connection import Warehouse
 
 #: With its headers, a message of this size still fits a broker's default limit of 1 MiB.
 MAX_MESSAGE_BYTES = 900_000

@@ -9,9 +9,9 @@ from typing import Any
 from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
 from kafka.errors import KafkaError, TopicAlreadyExistsError
 
-from clickstream.errors import ClickstreamError
-from clickstream.topics import PARTITIONS
-from clickstream.warehouse import Warehouse
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.sources import PARTITIONS
+from clickstream.warehouse.connection import Warehouse
 
 # Its failures reach the user as our one line, and its warnings are about its own event loop.
 logging.getLogger("kafka").setLevel(logging.CRITICAL)

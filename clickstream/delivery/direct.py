@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pyarrow as pa
 
+from clickstream.core.sources import raw_table
 from clickstream.delivery.sender import Chunk, Sender
-from clickstream.topics import raw_table
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
 
 #: The server compresses an insert on one core.
 IN_FLIGHT = 2

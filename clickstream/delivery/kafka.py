@@ -13,13 +13,13 @@ import pyarrow.compute as pc
 from filelock import FileLock
 from kafka import KafkaProducer
 
-from clickstream.consumers import consumers
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.sources import raw_table
 from clickstream.delivery.broker import Broker
 from clickstream.delivery.rewind import rewind_recreated_topics
 from clickstream.delivery.sender import Chunk, Sender
-from clickstream.errors import ClickstreamError
-from clickstream.topics import raw_table
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
+from clickstream.warehouse.consumers import consumers
 
 PRODUCER_OPTIONS = {"compression_type": "lz4", "batch_size": 2**18, "linger_ms": 20, "metrics_enabled": False}
 PARCEL_BYTES = 2**19

@@ -6,9 +6,9 @@ position when the consumer next looks, the messages before it are skipped withou
 
 from datetime import datetime, timezone
 
+from clickstream.core.sources import kafka_table
 from clickstream.delivery.broker import Broker
-from clickstream.topics import kafka_table
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
 
 
 def rewind_recreated_topics(warehouse: Warehouse) -> list[str]:

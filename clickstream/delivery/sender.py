@@ -7,10 +7,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.sources import raw_table
 from clickstream.delivery import MAX_MESSAGE_BYTES
-from clickstream.errors import ClickstreamError
-from clickstream.topics import raw_table
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 import sys
 
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.settings import Settings
 from clickstream.engine.server import serve
-from clickstream.errors import ClickstreamError
-from clickstream.settings import Settings
 
 try:
     serve(Settings(), on_demand=True)

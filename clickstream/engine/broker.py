@@ -2,9 +2,9 @@
 
 from ctypes import CDLL, c_char_p, c_size_t, c_void_p
 
-from clickstream.errors import ClickstreamError
-from clickstream.settings import Settings
-from clickstream.topics import PARTITIONS
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.settings import Settings
+from clickstream.core.sources import PARTITIONS
 
 
 def start_broker(settings: Settings) -> str:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from clickstream.errors import ClickstreamError
-from clickstream.settings import Settings
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.settings import Settings
 
 #: Everything a warehouse needs. Sources (FILE, URL, S3 and the like) and user management are left out.
 GRANTS = (

@@ -7,12 +7,12 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from clickstream.core.settings import LOOPBACK
 from clickstream.engine import body
 from clickstream.engine.access import Access, refuse_web_pages
 from clickstream.engine.database import MAX_STATEMENT_BYTES, Database, Request
 from clickstream.engine.process import IDENTITY_HEADER
 from clickstream.engine.sql import QueryError
-from clickstream.settings import LOOPBACK
 
 #: URL arguments that belong to the protocol. All others, but for `param_*`, are settings.
 _PROTOCOL = {

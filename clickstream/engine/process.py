@@ -17,8 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from clickstream.errors import ClickstreamError
-from clickstream.settings import LOOPBACK, Settings
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.settings import LOOPBACK, Settings
 
 IDENTITY_HEADER = "X-Clickstream-Engine"
 

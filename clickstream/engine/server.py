@@ -12,6 +12,8 @@ from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.settings import Settings
 from clickstream.engine.access import Access
 from clickstream.engine.broker import start_broker
 from clickstream.engine.config import write_config
@@ -19,8 +21,6 @@ from clickstream.engine.database import Database
 from clickstream.engine.front import Front
 from clickstream.engine.process import Engine, engine_folder, running_engine, try_lock
 from clickstream.engine.sandbox import confine_process
-from clickstream.errors import ClickstreamError
-from clickstream.settings import Settings
 
 
 def serve(settings: Settings, *, on_demand: bool, ready: Callable[[Engine], None] = lambda _: None) -> None:

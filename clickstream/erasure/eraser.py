@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from clickstream.building import WITHOUT_UNIT_TESTS, build
 from clickstream.erasure import register, traces
 from clickstream.erasure.person import Person
 from clickstream.erasure.traces import Trace
-from clickstream.warehouse import Warehouse
+from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, build
+from clickstream.warehouse.connection import Warehouse
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
 
 UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 #: The queries here hold the person's ids, which a server would otherwise keep in its query log.

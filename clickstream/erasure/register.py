@@ -3,7 +3,7 @@
 import secrets
 
 from clickstream.erasure.person import UNLOGGED, Person, private_rows
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
 
 
 def remember(warehouse: Warehouse, person: Person) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from clickstream.engine.sql import identifier, literal
 from clickstream.erasure.person import UNLOGGED, UUID, Person, private_rows
-from clickstream.warehouse import DATABASES, Warehouse
+from clickstream.warehouse.connection import DATABASES, Warehouse
 
 #: A build makes STG's rows anew from these, but not under a red gate, and never a snapshot's.
 DERIVED = ("dds", "dm", "history")

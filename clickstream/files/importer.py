@@ -11,20 +11,20 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from zoneinfo import available_timezones
 
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.prefetch import prefetched
+from clickstream.core.progress import progress_bar
+from clickstream.core.settings import Settings
 from clickstream.delivery import Via, open_sender
-from clickstream.errors import ClickstreamError
-from clickstream.files import loads
+from clickstream.delivery.guards import refuse_mixing
 from clickstream.files.fields import FIELDS, fold
-from clickstream.files.loads import Load
 from clickstream.files.options import Options, Refusal
 from clickstream.files.reader import Reading, read
 from clickstream.files.source import Source, find_sources
 from clickstream.files.spool import Spool
-from clickstream.guards import refuse_mixing
-from clickstream.prefetch import prefetched
-from clickstream.progress import progress_bar
-from clickstream.settings import Settings
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse import loads
+from clickstream.warehouse.connection import Warehouse
+from clickstream.warehouse.loads import Load
 
 
 @dataclass

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from clickstream.errors import ClickstreamError
-from clickstream.topics import raw_table
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.sources import raw_table
 
 
 class Refusal(Exception):

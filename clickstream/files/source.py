@@ -16,7 +16,7 @@ from typing import IO
 
 import numpy as np
 
-from clickstream.errors import ClickstreamError
+from clickstream.core.errors import ClickstreamError
 from clickstream.files.options import Refusal
 
 #: How much of a file is in memory at a time.

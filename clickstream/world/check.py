@@ -11,10 +11,10 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from clickstream.core.errors import ClickstreamError, printable
+from clickstream.core.sources import declarations, raw_table, raw_tables
 from clickstream.delivery import INVENTED_LOAD
-from clickstream.errors import ClickstreamError, printable
-from clickstream.topics import TOPICS, raw_table
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
 from clickstream.world.manifest import Manifest, client_md5, load_id, read_manifest
 from clickstream_generator.manifest import Tally, new_event_ids
 from clickstream_generator.profile import FIRST_DATE
@@ -99,7 +99,7 @@ class _Checker:
         }
         days = [day.day for day in self._manifest.finished if day.day >= self._since]
         tables = self._warehouse.tables("stg")
-        for topic in (topic for topic in TOPICS if raw_table(topic) in tables):
+        for topic in (topic for topic in declarations() if raw_table(topic) in tables):
             found = self._stg_tallies(topic, days)
             for day in days:
                 if found.get(load_id(day), Tally()) != sent.get((day, topic), Tally()):
@@ -203,7 +203,7 @@ class _Checker:
     def bounds(self) -> Iterator[str]:
         last = self._manifest.days[max(self._manifest.days)]
         known = {load_id(day) for day in self._manifest.days}
-        for table in sorted(self._warehouse.tables("stg") & set(map(raw_table, TOPICS))):
+        for table in sorted(self._warehouse.tables("stg") & raw_tables()):
             sql = f"select load_id, count() from {self._warehouse.table('stg', table)} group by load_id"
             for load, count in sorted(self._rows(sql)):
                 if load.startswith(INVENTED_LOAD) and load not in known:

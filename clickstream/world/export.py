@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from clickstream.errors import ClickstreamError
-from clickstream.prefetch import prefetched
-from clickstream.progress import progress_bar
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.prefetch import prefetched
+from clickstream.core.progress import progress_bar
 from clickstream.world.options import WorldOptions
 from clickstream_generator.files import file_name, write_files
 from clickstream_generator.world import TOPICS, Batch, World

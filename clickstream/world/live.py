@@ -3,9 +3,9 @@
 import time
 from collections.abc import Callable, Iterator
 
+from clickstream.core.progress import progress_bar
+from clickstream.core.sources import raw_table
 from clickstream.delivery.sender import Sender
-from clickstream.progress import progress_bar
-from clickstream.topics import raw_table
 from clickstream.world.manifest import PlayedDay, load_id
 from clickstream.world.play import Stage
 from clickstream_generator.timeline import MINUTE, SECOND, to_datetime

@@ -10,9 +10,9 @@ from hashlib import md5
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
+from clickstream.core.errors import ClickstreamError
 from clickstream.delivery import INVENTED_LOAD
-from clickstream.errors import ClickstreamError
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
 from clickstream.world.options import ANOTHER_WORLD
 from clickstream_generator.profile import Faults, Incidents, Profile, WorldError
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from clickstream.errors import ClickstreamError
+from clickstream.core.errors import ClickstreamError
 from clickstream_generator.profile import NO_FAULTS, Faults, Incidents, Profile, WorldError, require_day
 
 STANDING_FAULTS = tuple(asdict(Faults()))

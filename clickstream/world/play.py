@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
 
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.progress import progress_bar
 from clickstream.delivery import Via, open_sender
+from clickstream.delivery.guards import refuse_mixing
 from clickstream.delivery.sender import Sender
-from clickstream.errors import ClickstreamError
-from clickstream.guards import refuse_mixing
-from clickstream.progress import progress_bar
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
 from clickstream.world.manifest import Manifest, PlayedDay, load_id, read_manifest, record
 from clickstream.world.options import WorldOptions, day_range
 from clickstream_generator import metrica, orders, tracker

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from clickstream.summary import plain_console, print_table
-from clickstream.warehouse import Warehouse
+from clickstream.pipeline.summary import plain_console, print_table
+from clickstream.warehouse.connection import Warehouse
 from clickstream.world.manifest import PlayedDay, read_manifest
 from clickstream_generator.profile import Faults, Incidents
 

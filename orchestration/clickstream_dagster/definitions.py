@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from clickstream.settings import Settings
+from clickstream.core.settings import Settings
 from clickstream_dagster import jobs, models, schedules, stream, world
 from clickstream_dagster.project import load_manifest, outside_sources
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import dagster as dg
 
-from clickstream.errors import ClickstreamError
+from clickstream.core.errors import ClickstreamError
 
 RETRY = dg.RetryPolicy(max_retries=2, delay=5, backoff=dg.Backoff.EXPONENTIAL)
 

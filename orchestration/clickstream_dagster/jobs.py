@@ -5,8 +5,8 @@ from typing import Any
 
 import dagster as dg
 
-from clickstream.settings import Settings
-from clickstream.warehouse import open_warehouse
+from clickstream.core.settings import Settings
+from clickstream.warehouse.connection import open_warehouse
 from clickstream.world.check import Verdict, check_world
 from clickstream.world.manifest import read_manifest
 from clickstream_dagster import models, stream

@@ -15,7 +15,7 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 from sqlglot.lineage import lineage
 
-from clickstream.warehouse import DATABASES, Warehouse
+from clickstream.warehouse.connection import DATABASES, Warehouse
 from clickstream_dagster.project import Manifest, Translator, owners
 
 Schema = dict[str, dict[str, dict[str, str]]]

@@ -12,10 +12,11 @@ import dagster as dg
 from dagster_dbt import DbtCliResource, dbt_assets
 from packaging.version import Version
 
-from clickstream.building import WITHOUT_UNIT_TESTS, prepare_build
-from clickstream.dbt import dbt_variables, project_dir
-from clickstream.settings import Settings
-from clickstream.warehouse import open_warehouse
+from clickstream.core.project import project_dir
+from clickstream.core.settings import Settings
+from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, prepare_build
+from clickstream.warehouse.connection import open_warehouse
+from clickstream.warehouse.dbt import dbt_variables
 from clickstream_dagster.failures import RETRY, final
 from clickstream_dagster.metadata import Describer
 from clickstream_dagster.project import Manifest, Translator

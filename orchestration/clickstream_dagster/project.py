@@ -10,10 +10,11 @@ import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, DbtProject
 from filelock import FileLock
 
-from clickstream.dbt import dbt_environment, project_dir, run_dbt_or_fail
-from clickstream.settings import Settings
-from clickstream.topics import raw_table
-from clickstream.warehouse import Warehouse
+from clickstream.core.project import project_dir
+from clickstream.core.settings import Settings
+from clickstream.core.sources import raw_table
+from clickstream.warehouse.connection import Warehouse
+from clickstream.warehouse.dbt import dbt_environment, run_dbt_or_fail
 
 Manifest = dict[str, Any]
 

@@ -4,9 +4,9 @@ from datetime import datetime, timedelta, timezone
 
 import dagster as dg
 
-from clickstream.dbt import dbt_environment
-from clickstream.errors import ClickstreamError
-from clickstream.settings import Settings
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.settings import Settings
+from clickstream.warehouse.dbt import dbt_environment
 
 #: In the reporting zone. CLICKSTREAM_CRON_<JOB> replaces one.
 CRONS = {"daily_increment": "0 4 * * *", "next_day": "*/30 * * * *", "full_refresh": "0 5 * * 0"}

@@ -11,9 +11,9 @@ from pathlib import Path
 import dagster as dg
 from filelock import FileLock, Timeout
 
-from clickstream.errors import ClickstreamError
-from clickstream.serving import answers, interrupt_on_termination, listen, stop
-from clickstream.warehouse import Warehouse
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.serving import answers, interrupt_on_termination, listen, stop
+from clickstream.warehouse.connection import Warehouse
 from clickstream_dagster.definitions import definitions_for
 from clickstream_dagster.world import adopt_played_days
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import dagster as dg
 
-from clickstream.consumers import consumers
-from clickstream.dbt import failures, run_dbt
-from clickstream.errors import ClickstreamError
-from clickstream.lag import unread
-from clickstream.settings import Settings
-from clickstream.topics import raw_table
-from clickstream.warehouse import Warehouse, open_warehouse
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.settings import Settings
+from clickstream.core.sources import raw_table
+from clickstream.pipeline.lag import unread
+from clickstream.warehouse.connection import Warehouse, open_warehouse
+from clickstream.warehouse.consumers import consumers
+from clickstream.warehouse.dbt import failures, run_dbt
 from clickstream_dagster.failures import RETRY
 from clickstream_dagster.project import stg_key, topic_key
 from clickstream_dagster.world import WORLD

@@ -7,9 +7,9 @@ from typing import Any
 
 import dagster as dg
 
+from clickstream.core.settings import Settings
 from clickstream.delivery import Via
-from clickstream.settings import Settings
-from clickstream.warehouse import Warehouse, open_warehouse
+from clickstream.warehouse.connection import Warehouse, open_warehouse
 from clickstream.world.check import CLAIMS, Verdict, check_world
 from clickstream.world.manifest import PlayedDay, read_manifest
 from clickstream.world.options import WorldOptions, parse_faults

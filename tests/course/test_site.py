@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from clickstream.course.lessons import lessons
-from clickstream.dbt import dbt_environment, run_dbt_or_fail
-from clickstream.warehouse import open_warehouse
+from clickstream.warehouse.connection import open_warehouse
+from clickstream.warehouse.dbt import dbt_environment, run_dbt_or_fail
 from tests.browsing import chromium, serving, until_ready
 from tests.conftest import ROOT, free_port, scratch_settings
 from tests.course.reader import steps

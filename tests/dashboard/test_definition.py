@@ -6,10 +6,10 @@ import shutil
 import pytest
 import yaml
 
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.settings import Settings
 from clickstream.dashboard.assets import assets
 from clickstream.dashboard.definition import read_definition
-from clickstream.errors import ClickstreamError
-from clickstream.settings import Settings
 from tests.conftest import ROOT, free_port, run_cli
 
 EXPOSURES = yaml.safe_load((ROOT / "models" / "exposures.yml").read_text())["exposures"]

@@ -2,11 +2,11 @@
 
 import pytest
 
-from clickstream.building import WITHOUT_UNIT_TESTS
-from clickstream.dbt import run_dbt_or_fail
 from clickstream.erasure import traces
 from clickstream.erasure.person import Person, find_person
-from clickstream.warehouse import DATABASES
+from clickstream.pipeline.building import WITHOUT_UNIT_TESTS
+from clickstream.warehouse.connection import DATABASES
+from clickstream.warehouse.dbt import run_dbt_or_fail
 from tests.conftest import run_cli
 from tests.erasure.shop import hit, order, send, uid, visit
 from tests.files.marts import build_green, contents

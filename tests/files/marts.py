@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from clickstream.building import WITHOUT_UNIT_TESTS, build
 from clickstream.files.importer import load_files
 from clickstream.files.options import Options
+from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, build
 
 OPERATIONAL = ("dq_", "pipeline_runs", "day_status")
 

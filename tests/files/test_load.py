@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from clickstream.dbt import failures, run_dbt
+from clickstream.core.errors import ClickstreamError
 from clickstream.delivery.direct import DirectSender
-from clickstream.errors import ClickstreamError
-from clickstream.files import loads, source, spool
-from clickstream.warehouse import Warehouse
+from clickstream.files import source, spool
+from clickstream.warehouse import loads
+from clickstream.warehouse.connection import Warehouse
+from clickstream.warehouse.dbt import failures, run_dbt
 from tests.conftest import run_cli
 from tests.files.logs_api import EXPORT
 from tests.files.marts import load
@@ -21,7 +22,7 @@ HITS = [{"WatchID": number, "ClientID": 7, "UTCEventTime": 1772359200} for numbe
 # Small inserts, and a kill -9 as soon as the first is in STG.
 KILLED_LOAD = """
 import os, sys
-from clickstream.cli import main
+from clickstream.commands.cli import main
 from clickstream.delivery.direct import DirectSender
 from clickstream.files import source, spool
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from clickstream.summary import print_summary
+from clickstream.pipeline.summary import print_summary
 from tests.conftest import run_cli
 from tests.files.logs_api import CLIENT, EXPORT
 from tests.files.marts import build_green, business_rows, load

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta, timezone
 import dagster as dg
 import pytest
 
-from clickstream.errors import ClickstreamError
-from clickstream.topics import TABLES
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.sources import declarations, raw_table
 from clickstream_dagster import project
 from clickstream_dagster.definitions import definitions_for
 from clickstream_dagster.metadata import column_origins
@@ -40,7 +40,7 @@ def test_the_graph_runs_from_the_world_to_the_marts_and_shows_each_table_once(de
     assert {nodes[name].group_name for name in nodes.keys() - built} == {"meta"}
     assert all(node.group_name == node.key.path[0] for node in nodes.values())
 
-    for topic, table in TABLES.items():
+    for topic, table in ((topic, raw_table(topic)) for topic in declarations()):
         assert nodes[f"kafka/{topic}"].parent_keys == {key("world")}
         assert nodes[f"stg/{table}"].parent_keys == {key(f"kafka/{topic}")}
         assert "consumer_healthy" in {check.name for check in nodes[f"kafka/{topic}"].check_keys}

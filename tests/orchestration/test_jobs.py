@@ -6,8 +6,8 @@ import time
 import dagster as dg
 import pytest
 
+from clickstream.core.errors import ClickstreamError
 from clickstream.delivery import deliver
-from clickstream.errors import ClickstreamError
 from clickstream.world.manifest import read_manifest
 from clickstream.world.play import take_stage
 from clickstream_dagster import stream

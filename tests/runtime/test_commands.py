@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from clickstream.building import WITHOUT_UNIT_TESTS
 from clickstream.delivery import deliver
-from clickstream.warehouse import DATABASES, open_warehouse
+from clickstream.pipeline.building import WITHOUT_UNIT_TESTS
+from clickstream.warehouse.connection import DATABASES, open_warehouse
 from tests.conftest import ROOT, run_cli, scratch_settings
 from tests.runtime.support import count, hits, marts
 

@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pyarrow as pa
 import pytest
 
-from clickstream.building import WITHOUT_UNIT_TESTS
-from clickstream.dbt import run_dbt_or_fail
+from clickstream.core.errors import ClickstreamError
 from clickstream.delivery import MAX_MESSAGE_BYTES, deliver, open_sender
 from clickstream.delivery.direct import DirectSender
 from clickstream.engine.process import running_engine
-from clickstream.errors import ClickstreamError
-from clickstream.warehouse import Warehouse, open_warehouse
+from clickstream.pipeline.building import WITHOUT_UNIT_TESTS
+from clickstream.warehouse.connection import Warehouse, open_warehouse
+from clickstream.warehouse.dbt import run_dbt_or_fail
 from tests.conftest import scratch_settings
 from tests.runtime.support import count, eventually, failing_inserts, hits, up
 

@@ -7,7 +7,7 @@ import pytest
 import typer
 import yaml
 
-from clickstream.cli import app
+from clickstream.commands.cli import app
 from tests.conftest import ROOT
 
 COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())

@@ -6,8 +6,8 @@ import sys
 
 import typer
 
-from clickstream.cli import app
-from clickstream.settings import Settings
+from clickstream.commands.cli import app
+from clickstream.core.settings import Settings
 from tests.conftest import ROOT
 
 
@@ -27,7 +27,7 @@ def test_every_setting_is_documented():
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, clickstream.cli; print(*sys.modules)"
+    script = "import sys, clickstream.commands.cli; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     heavy = {"chdb", "clickhouse_connect", "dagster", "dbt", "kafka", "numpy", "pyarrow", "pydantic"}
     assert heavy & set(modules.stdout.split()) == set()

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
+from clickstream.core.errors import ClickstreamError
 from clickstream.engine.access import READER, Access
 from clickstream.engine.front import Front
-from clickstream.errors import ClickstreamError
-from clickstream.warehouse import open_warehouse
+from clickstream.warehouse.connection import open_warehouse
 from tests.conftest import run_cli, scratch_settings
 from tests.runtime.support import curl
 

@@ -10,9 +10,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from clickstream.core.settings import Settings
 from clickstream.engine.process import running_engine
-from clickstream.settings import Settings
-from clickstream.warehouse import open_warehouse
+from clickstream.warehouse.connection import open_warehouse
 from tests.conftest import run_cli, scratch_settings
 from tests.runtime.support import curl, eventually, up
 

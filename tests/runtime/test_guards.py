@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from clickstream.dbt import failures, run_dbt
+from clickstream.core.errors import ClickstreamError
 from clickstream.delivery import deliver
-from clickstream.errors import ClickstreamError
-from clickstream.guards import refuse_mixing
+from clickstream.delivery.guards import refuse_mixing
+from clickstream.warehouse.dbt import failures, run_dbt
 from tests.conftest import run_cli
 from tests.runtime.support import count, hits
 

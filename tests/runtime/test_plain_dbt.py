@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-from clickstream.building import WITHOUT_UNIT_TESTS
+from clickstream.pipeline.building import WITHOUT_UNIT_TESTS
 from tests.conftest import ROOT, run_cli, scratch_settings
 from tests.runtime.support import run, up
 

@@ -9,9 +9,9 @@ import re
 import sys
 import uuid
 
+from clickstream.core.settings import Settings
 from clickstream.engine import config, server
 from clickstream.engine.database import Session
-from clickstream.settings import Settings
 
 CLUSTER = "clickstream"
 _DDL = re.compile(rb"(?i)\s*(create|drop|alter|rename|exchange|truncate|delete|optimize|system sync)\b")

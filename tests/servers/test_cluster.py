@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from clickstream.building import WITHOUT_UNIT_TESTS
 from clickstream.engine.process import running_engine
-from clickstream.warehouse import open_warehouse
+from clickstream.pipeline.building import WITHOUT_UNIT_TESTS
+from clickstream.warehouse.connection import open_warehouse
 from tests.conftest import ROOT, free_port, run_cli, scratch_settings
 from tests.runtime.support import accepts_connections, hits, running
 from tests.servers.lone_replica import CLUSTER

@@ -5,9 +5,9 @@ import secrets
 import pytest
 from dotenv import dotenv_values
 
-from clickstream.settings import Settings
-from clickstream.topics import TOPICS
-from clickstream.warehouse import Warehouse
+from clickstream.core.settings import Settings
+from clickstream.core.sources import declarations
+from clickstream.warehouse.connection import Warehouse
 from tests.conftest import ROOT, drop_databases, run_cli
 from tests.runtime.support import eventually, marts
 
@@ -29,7 +29,7 @@ def test_increments_equal_a_rebuild_on_every_replica(ports, cluster, tmp_path):
         cluster=cluster,
         kafka_bootstrap_servers="127.0.0.1:9092",
         prefix=name,
-        topics={topic: name + topic for topic in TOPICS},
+        topics={topic: name + topic for topic in declarations()},
     )
     replicas = [Warehouse(settings.replace(port=port)) for port in ports]
 

@@ -9,14 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from clickstream.building import WITHOUT_UNIT_TESTS, prepare_build
-from clickstream.consumers import consumers
-from clickstream.dbt import run_dbt_or_fail
+from clickstream.core.sources import declarations
 from clickstream.delivery import deliver, open_sender
 from clickstream.engine.process import running_engine
-from clickstream.lag import unread
-from clickstream.topics import TOPICS
-from clickstream.warehouse import Warehouse, open_warehouse
+from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, prepare_build
+from clickstream.pipeline.lag import unread
+from clickstream.warehouse.connection import Warehouse, open_warehouse
+from clickstream.warehouse.consumers import consumers
+from clickstream.warehouse.dbt import run_dbt_or_fail
 from tests.conftest import free_port, run_cli, scratch_settings
 from tests.runtime.support import count, eventually, failing_inserts, hits, running, up
 from tests.servers.apache_kafka import PASSWORD, USER, ApacheKafka
@@ -39,7 +39,7 @@ def kafka(tmp_path_factory):
 def settings(kafka, tmp_path):
     """An engine of its own, on topics of its own that do not exist yet."""
     number = next(_numbers)
-    topics = {topic: f"{topic}-{number}" for topic in TOPICS}
+    topics = {topic: f"{topic}-{number}" for topic in declarations()}
     return scratch_settings(
         tmp_path / "home", kafka_bootstrap_servers=kafka.address, topics=topics, delivery_timeout=45
     )
@@ -112,7 +112,7 @@ def test_credentials_go_into_the_tables_when_the_server_has_none(kafka, settings
     )
     bare = (
         "from clickstream.engine import config, server\n"
-        "from clickstream.settings import Settings\n"
+        "from clickstream.core.settings import Settings\n"
         "whole = config._server\n"
         "config._server = lambda *given: whole(*given) | {'macros': {}, 'kafka': {}}\n"
         "server.serve(Settings(), on_demand=False)"

@@ -76,7 +76,7 @@ def test_the_newest_clickhouse_builds_the_same_marts(wheel, tmp_path):
         for command in commands:
             installation.clickstream(*command.split())
         script = (
-            "from clickstream.warehouse import open_warehouse\n"
+            "from clickstream.warehouse.connection import open_warehouse\n"
             "from tests.runtime.support import marts\n"
             "with open_warehouse() as warehouse: print(warehouse.rows('select version()'), marts(warehouse))"
         )

@@ -1,6 +1,6 @@
 import pytest
 
-from clickstream.warehouse import open_warehouse
+from clickstream.warehouse.connection import open_warehouse
 from tests.conftest import warehouse_maker
 from tests.warehouse.merging import MergedShop, settings_without_merges
 from tests.warehouse.shop import Shop

@@ -6,9 +6,10 @@ from collections import Counter
 
 import pytest
 
-from clickstream.dbt import failures, project_dir, run_dbt, run_dbt_or_fail, shipped_project_dir
-from clickstream.topics import TABLES
-from clickstream.warehouse import DATABASES
+from clickstream.core.project import package_dir, project_dir
+from clickstream.core.sources import raw_table
+from clickstream.warehouse.connection import DATABASES
+from clickstream.warehouse.dbt import failures, run_dbt, run_dbt_or_fail
 
 TRACKER = ("browser_events", "location_events", "device_events", "geo_events")
 #: Tables that an increment need not match a rebuild on, and those that only repeat others until they merge.
@@ -103,7 +104,7 @@ class Shop:
         for topic in dict.fromkeys(topic for topic, _ in messages):
             bodies = [body for name, body in messages if name == topic]
             rows = [[encoded(body), *columns.values()] for body in bodies]
-            table = self.warehouse.table("stg", TABLES[topic])
+            table = self.warehouse.table("stg", raw_table(topic))
             self.warehouse.client.insert(table, rows, column_names=["raw", *columns])
 
     def dbt(self, *arguments, **variables):
@@ -118,7 +119,7 @@ class Shop:
     def _manifest(self):
         """The shipped project is parsed once. A test's own copy is read each time, since the test edits it."""
         key = (self.warehouse.settings.prefix, self.warehouse.settings.timezone)
-        if project_dir() != shipped_project_dir():
+        if project_dir() != package_dir():
             return None
         if key not in _MANIFESTS:
             _MANIFESTS[key] = run_dbt_or_fail(self.warehouse, ["parse", "--no-write-json"]).result

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from clickstream.warehouse import Warehouse, open_warehouse
+from clickstream.warehouse.connection import Warehouse, open_warehouse
 from tests.conftest import ROOT
 from tests.warehouse.merging import settings_without_merges
 from tests.warehouse.shop import Shop, action, hit, order

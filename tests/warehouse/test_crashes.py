@@ -17,9 +17,9 @@ from dbt.adapters.clickhouse.httpclient import ChHttpClient
 from dbt_common.events.contextvars import get_node_info
 from dbt_common.exceptions import DbtDatabaseError
 
-from clickstream.dbt import dbt_environment
 from clickstream.delivery import Via, open_sender
-from clickstream.warehouse import open_warehouse
+from clickstream.warehouse.connection import open_warehouse
+from clickstream.warehouse.dbt import dbt_environment
 from tests.conftest import ROOT, scratch_settings
 from tests.warehouse.shop import Shop, action, encoded, hit
 from tests.warehouse.test_property import assert_agrees, scenario

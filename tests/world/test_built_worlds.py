@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from clickstream.building import WITHOUT_UNIT_TESTS
-from clickstream.dbt import failures, run_dbt, run_dbt_or_fail
 from clickstream.delivery import Via
+from clickstream.pipeline.building import WITHOUT_UNIT_TESTS
+from clickstream.warehouse.dbt import failures, run_dbt, run_dbt_or_fail
 from clickstream.world.check import check_world
 from clickstream.world.options import WorldOptions
 from clickstream.world.play import play_days

@@ -8,11 +8,11 @@ from datetime import timedelta
 
 import pytest
 
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.sources import declarations, raw_table, raw_tables
 from clickstream.delivery import Via, deliver
 from clickstream.delivery.direct import DirectSender
-from clickstream.errors import ClickstreamError
-from clickstream.topics import TABLES
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
 from clickstream.world.check import check_world
 from clickstream.world.manifest import read_manifest
 from clickstream.world.options import WorldOptions
@@ -29,7 +29,7 @@ PROFILE = Profile(seed=5, events_per_day=1500)
 
 @pytest.fixture
 def warehouse(staged):
-    for table in TABLES.values():
+    for table in raw_tables():
         execute(staged, f"truncate table {{stg}}.{table}")
     execute(staged, "truncate table {meta}.manifest")
     return staged
@@ -43,7 +43,7 @@ def stg(warehouse, day):
     sql = "select raw from {} where load_id = 'world-{}'"
     return {
         topic: sorted(raw for (raw,) in warehouse.rows(sql.format(warehouse.table("stg", table), day)))
-        for topic, table in TABLES.items()
+        for topic, table in ((topic, raw_table(topic)) for topic in declarations())
     }
 
 

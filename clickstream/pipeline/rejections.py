@@ -1,6 +1,6 @@
 """Finds the loads of which ODS rejected nearly everything."""
 
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
 
 
 def mostly_rejected(warehouse: Warehouse) -> list[str]:

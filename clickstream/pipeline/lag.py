@@ -2,11 +2,11 @@
 
 from rich.console import Console
 
-from clickstream.consumers import consumers
-from clickstream.errors import ClickstreamError, one_line
-from clickstream.summary import print_table
-from clickstream.topics import TOPICS, raw_table
-from clickstream.warehouse import Warehouse
+from clickstream.core.errors import ClickstreamError, one_line
+from clickstream.core.sources import declarations, raw_table
+from clickstream.pipeline.summary import print_table
+from clickstream.warehouse.connection import Warehouse
+from clickstream.warehouse.consumers import consumers
 
 
 def unread(warehouse: Warehouse) -> dict[str, int]:
@@ -29,7 +29,7 @@ def print_lag(warehouse: Warehouse, console: Console) -> None:
     tables = warehouse.tables("stg")
     rows = [
         (topic, _newest(warehouse, topic), waiting.get(topic, "-"), errors.get(topic) or "")
-        for topic in TOPICS
+        for topic in declarations()
         if raw_table(topic) in tables
     ]
     if rows:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from clickstream.engine.sql import identifier
-from clickstream.warehouse import DATABASES, Warehouse
+from clickstream.warehouse.connection import DATABASES, Warehouse
 
 # Ours is what carries our mark in its comment, and the scratch tables of a build that crashed.
 # Views that stream come first, and `meta` last, so that an interrupted drop can be run again.

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from clickstream.dbt import failures, run_dbt
-from clickstream.errors import ClickstreamError, one_line, printable
-from clickstream.files.loads import undo_interrupted
-from clickstream.warehouse import Warehouse
+from clickstream.core.errors import ClickstreamError, one_line, printable
+from clickstream.warehouse.connection import Warehouse
+from clickstream.warehouse.dbt import failures, run_dbt
+from clickstream.warehouse.loads import undo_interrupted
 
 #: For a build that follows a change of data: unit tests judge only the SQL.
 WITHOUT_UNIT_TESTS = ("--exclude-resource-type", "unit_test")

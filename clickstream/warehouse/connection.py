@@ -10,11 +10,11 @@ from itertools import starmap
 from typing import IO, TYPE_CHECKING, Any, cast
 from urllib.parse import urlencode
 
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.settings import LOOPBACK, Settings
+from clickstream.core.sources import kafka_table, raw_table, stem
 from clickstream.engine.process import Engine, use_engine
 from clickstream.engine.sql import identifier, literal
-from clickstream.errors import ClickstreamError
-from clickstream.settings import LOOPBACK, Settings
-from clickstream.topics import kafka_table, raw_table, stem
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
@@ -107,14 +107,14 @@ class Warehouse:
 
     def ensure_staging(self) -> None:
         """Create STG and the state tables, through dbt, unless they are all in place."""
-        from clickstream.dbt import run_dbt_or_fail
+        from clickstream.warehouse.dbt import run_dbt_or_fail
 
         if not self._staged():
             with self.writing():
                 run_dbt_or_fail(self, ["run", "--select", "tag:landing"])
 
     def _staged(self) -> bool:
-        from clickstream.dbt import project_dir
+        from clickstream.core.project import project_dir
 
         state = {
             file.stem.removeprefix("meta_") for file in (project_dir() / "models" / "meta").glob("*.sql")

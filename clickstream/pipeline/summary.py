@@ -7,18 +7,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from clickstream.errors import printable
-from clickstream.topics import TABLES
-from clickstream.warehouse import Warehouse
+from clickstream.core.errors import printable
+from clickstream.core.sources import declarations, raw_table
+from clickstream.warehouse.connection import Warehouse
 
-#: Topic -> the ODS table that reads it.
-_ODS = dict(
-    zip(
-        TABLES,
-        ("browser_event", "location_event", "device_by_click", "geo_by_click", "hit", "order"),
-        strict=True,
-    )
-)
 _DDS = {"event_v": "events", "click": "clicks", "session": "sessions", "order": "orders"}
 _CHECKS = {
     "orphan_events": "orphan events",
@@ -48,7 +40,7 @@ def print_table(console: Console, headers: Sequence[str], rows: Iterable[Sequenc
 
 
 def print_summary(warehouse: Warehouse, console: Console | None = None) -> None:
-    from clickstream.files.rejections import mostly_rejected
+    from clickstream.pipeline.rejections import mostly_rejected
 
     console = console or plain_console()
     layers = _Layers(warehouse)
@@ -94,8 +86,9 @@ class _Layers:
         return self._warehouse.rows(f"select {columns} from {self._warehouse.table(database, table)} {rest}")
 
     def topics(self) -> Iterator[tuple[str, int, int, int, str]]:
-        for topic, ods in _ODS.items():
-            delivered = sum(count for (count,) in self.select("stg", TABLES[topic], "count()"))
+        for topic, declared in declarations().items():
+            ods = declared.ods_table
+            delivered = sum(count for (count,) in self.select("stg", raw_table(topic), "count()"))
             errors = self.select("ods", f"{ods}_errors", "error, count()", "group by 1 order by 2 desc, 1")
             reasons = ", ".join(f"{error} {count:,}" for error, count in errors)
             rejected = sum(count for _, count in errors)

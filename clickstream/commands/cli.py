@@ -23,7 +23,7 @@ from clickstream.commands.status import status
 from clickstream.commands.ui import ui
 from clickstream.commands.unload import unload
 from clickstream.commands.up import up
-from clickstream.errors import ClickstreamError, one_line
+from clickstream.core.errors import ClickstreamError, one_line
 
 app = typer.Typer(
     help="A clickstream warehouse: Kafka to ClickHouse to dbt marts. Start with `clickstream demo`.",
@@ -62,7 +62,7 @@ def main(arguments: list[str] | None = None) -> None:
     except Exception as error:
         from clickhouse_connect.driver.exceptions import ClickHouseError
 
-        from clickstream.warehouse import cause
+        from clickstream.warehouse.connection import cause
 
         if not isinstance(error, ClickHouseError):
             raise

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from clickstream.topics import kafka_table
-from clickstream.warehouse import Warehouse, cause
+from clickstream.core.sources import kafka_table
+from clickstream.warehouse.connection import Warehouse, cause
 
 # ClickHouse keeps the last errors for ever. One counts only while recent, and not followed by a commit.
 _STATE = """

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 from pydantic import ByteSize, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
-from clickstream.errors import ClickstreamError
-from clickstream.topics import TOPICS, raw_table
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.sources import declarations, raw_table
 
 LOOPBACK = "127.0.0.1"
 #: Every variable that configures the warehouse starts with one of these.
@@ -110,7 +110,7 @@ class Settings(BaseSettings):
 
     def topic_names(self) -> dict[str, str]:
         """Default name -> name on the broker, for the topics that are switched on."""
-        return {topic: name for topic in TOPICS if (name := self.topic_name(topic))}
+        return {topic: name for topic in declarations() if (name := self.topic_name(topic))}
 
     def variables(self) -> dict[str, str]:
         """The home and whatever was chosen, as environment variables."""

@@ -7,7 +7,7 @@ from typing import Literal
 from rich import progress
 from rich.console import Console
 
-from clickstream.errors import printable
+from clickstream.core.errors import printable
 
 
 @contextmanager

@@ -1,9 +1,9 @@
 """Keeps invented and real data apart."""
 
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.sources import raw_tables
 from clickstream.delivery import INVENTED_LOAD, Via
-from clickstream.errors import ClickstreamError
-from clickstream.topics import TABLES
-from clickstream.warehouse import Warehouse
+from clickstream.warehouse.connection import Warehouse
 
 
 def refuse_mixing(warehouse: Warehouse, invented: bool, mix: bool, via: Via | str = Via.kafka) -> None:
@@ -25,7 +25,7 @@ def refuse_mixing(warehouse: Warehouse, invented: bool, mix: bool, via: Via | st
 
 
 def _table_with_other_data(warehouse: Warehouse, invented: bool) -> str | None:
-    for table in sorted(warehouse.tables("stg") & set(TABLES.values())):
+    for table in sorted(warehouse.tables("stg") & raw_tables()):
         loads = warehouse.rows(f"select load_id from {warehouse.table('stg', table)} group by load_id")
         if any(_is_other(load_id, invented) for (load_id,) in loads):
             return table

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime, timezone
 
-from clickstream.topics import raw_table
-from clickstream.warehouse import Warehouse
+from clickstream.core.sources import raw_table
+from clickstream.warehouse.connection import Warehouse
 
 LOADING, LOADED, INTERRUPTED, UNLOADED = "loading", "loaded", "interrupted", "unloaded"
 

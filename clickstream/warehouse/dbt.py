@@ -9,42 +9,30 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clickstream.errors import ClickstreamError
-from clickstream.settings import LOOPBACK, Settings
+from clickstream.core.errors import ClickstreamError
+from clickstream.core.project import package_dir, project_dir
+from clickstream.core.settings import LOOPBACK, Settings
 
 if TYPE_CHECKING:
     from dbt.cli.main import dbtRunnerResult
     from dbt.contracts.graph.manifest import Manifest
 
-    from clickstream.warehouse import Warehouse
+    from clickstream.warehouse.connection import Warehouse
 
-_PACKAGE = Path(__file__).resolve().parent
 _PARTS = ("dbt_project.yml", "profiles.yml", "models", "macros", "seeds", "snapshots", "tests/dbt", "lessons")
 #: The variables that macros/settings.sql reads, beyond those that `Settings` knows.
 _VAR_PREFIX = "CLICKSTREAM_"
-
-
-def shipped_project_dir() -> Path:
-    """The dbt project inside the wheel, or around the package in a checkout."""
-    return _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parent
 
 
 def copy_project(folder: Path) -> None:
     """Copy the shipped dbt project into a folder that holds none."""
     folder.mkdir(parents=True, exist_ok=True)
     for part in _PARTS:
-        source = shipped_project_dir() / part
+        source = package_dir() / part
         if source.is_dir():
             shutil.copytree(source, folder / part)
         elif source.exists():
             shutil.copyfile(source, folder / part)
-
-
-def project_dir() -> Path:
-    """The current folder if it holds a copy of our dbt project, else the one we ship."""
-    here = Path.cwd()
-    is_copy = all((here / name).is_file() for name in ("dbt_project.yml", "macros/settings.sql"))
-    return here if is_copy and (here / "models" / "staging").is_dir() else shipped_project_dir()
 
 
 def dbt_environment(settings: Settings) -> dict[str, str]:
@@ -59,7 +47,7 @@ def dbt_environment(settings: Settings) -> dict[str, str]:
     }
     # Each prefix has a target of its own, because dbt parses everything again when the prefix changes.
     # So has each copy of the project: dbt would take one's cached files for another's.
-    copy = "" if project_dir() == shipped_project_dir() else f"{zlib.crc32(bytes(project_dir())):08x}_"
+    copy = "" if project_dir() == package_dir() else f"{zlib.crc32(bytes(project_dir())):08x}_"
     return {
         **dbt_vars,
         **settings.variables(),

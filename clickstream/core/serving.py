@@ -7,7 +7,7 @@ import subprocess
 from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
 
-from clickstream.errors import ClickstreamError
+from clickstream.core.errors import ClickstreamError
 
 
 def listen(host: str, port: int) -> socket.socket:

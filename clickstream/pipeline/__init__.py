@@ -1,0 +1,1 @@
+"""A build, and the reports on what it left."""

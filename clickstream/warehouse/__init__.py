@@ -1,0 +1,1 @@
+"""The warehouse as Python reaches it: the connection, dbt, and the registers."""
