@@ -12,10 +12,7 @@ with events as (
 
 -- The right side of a join is held in memory, so each is cut down to the keys of these days first.
 locations as (
-    select
-        *,
-        toLowCardinality(if(page_url_path is null, {{ url_path('page_url') }}, page_url_path)) as url_path
-    from {{ ref('ods_location_event') }} final
+    select * from {{ ref('ods_location_event') }} final
     prewhere {{ may_be_in('event_id', ref('ods_browser_event'), changed('event_date')) }}
 ),
 
@@ -32,12 +29,13 @@ select
     events.event_type as event_type,
     events.click_id as click_id,
     events.browser_name as browser_name,
+    events.browser_user_agent as browser_user_agent,
     events.browser_language as browser_language,
     events.purchase_id as purchase_id,
     events.purchase_revenue as purchase_revenue,
     events.product_ids as product_ids,
     locations.page_url as page_url,
-    locations.url_path as page_url_path,
+    locations.page_url_path as page_url_path,
     locations.referer_url as referer_url,
     locations.referer_medium as referer_medium,
     locations.utm_source as utm_source,

@@ -17,6 +17,7 @@ models:
       - {name: event_type, description: "{{ doc('event_type') }}"}
       - {name: click_id, description: "{{ doc('click_id') }}"}
       - {name: browser_name, description: "{{ doc('browser') }}"}
+      - {name: browser_user_agent, description: "{{ doc('user_agent') }}"}
       - {name: browser_language, description: "{{ doc('browser_language') }}"}
       - {name: purchase_id, description: "{{ doc('purchase_id') }}"}
       - {name: purchase_revenue, description: "{{ doc('purchase_revenue') }}"}

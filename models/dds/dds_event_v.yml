@@ -152,3 +152,18 @@ models:
       - name: product_event_type
         data_type: Array(String)
         description: "{{ doc('product_event_type') }}"
+      - name: login_id
+        data_type: Nullable(String)
+        description: "{{ doc('login_id') }}"
+      - name: site
+        data_type: LowCardinality(Nullable(String))
+        description: "{{ doc('site') }}"
+      - name: event_name
+        data_type: LowCardinality(Nullable(String))
+        description: "{{ doc('event_name') }}"
+      - name: properties
+        data_type: Map(String, String)
+        description: "{{ doc('properties') }}"
+      - name: user_agent
+        data_type: LowCardinality(Nullable(String))
+        description: "{{ doc('user_agent') }}"

@@ -21,5 +21,9 @@ select
     delivery,
     total,
     toLowCardinality(upperUTF8(currency)) as currency,
-    items
+    items,
+    refunded,
+    tax,
+    ifNull(is_test, false) as is_test,
+    toTimeZone(cancelled_at, {{ zone() }}) as cancelled_at
 from orders

@@ -20,3 +20,7 @@ models:
       - {name: total, description: "{{ doc('total') }}"}
       - {name: currency, description: "{{ doc('currency') }}"}
       - {name: items, description: "{{ doc('items') }}"}
+      - {name: refunded, description: "{{ doc('refunded') }}"}
+      - {name: tax, description: "{{ doc('tax') }}"}
+      - {name: is_test, description: "{{ doc('is_test') }}"}
+      - {name: cancelled_at, description: "{{ doc('cancelled_at') }}"}

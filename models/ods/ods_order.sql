@@ -24,6 +24,10 @@ with messages as (
         'currency': 'word',
         'items': 'items',
         'snapshot_date': 'date',
+        'refunded': 'money',
+        'tax': 'money',
+        'is_test': 'flag',
+        'cancelled_at': 'time',
     }, not_content=['snapshot_date']) }}
 )
 

@@ -16,6 +16,10 @@ models:
       - {name: currency, description: "{{ doc('currency') }}"}
       - {name: items, description: "{{ doc('items') }}"}
       - {name: snapshot_date, description: "{{ doc('snapshot_date') }}"}
+      - {name: refunded, description: "{{ doc('refunded') }}"}
+      - {name: tax, description: "{{ doc('tax') }}"}
+      - {name: is_test, description: "{{ doc('is_test') }}"}
+      - {name: cancelled_at, description: "{{ doc('cancelled_at') }}"}
       - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
       - {name: received_at, description: "{{ doc('received_at') }}"}
       - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
@@ -43,6 +47,10 @@ models:
       - {name: currency, description: "{{ doc('currency') }}"}
       - {name: items, description: "{{ doc('items') }}"}
       - {name: snapshot_date, description: "{{ doc('snapshot_date') }}"}
+      - {name: refunded, description: "{{ doc('refunded') }}"}
+      - {name: tax, description: "{{ doc('tax') }}"}
+      - {name: is_test, description: "{{ doc('is_test') }}"}
+      - {name: cancelled_at, description: "{{ doc('cancelled_at') }}"}
       - {name: parse_errors, description: "{{ doc('parse_errors') }}"}
       - {name: received_at, description: "{{ doc('received_at') }}"}
       - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}

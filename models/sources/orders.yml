@@ -28,3 +28,7 @@ sources:
               currency: word
               items: items
               snapshot_date: date
+              refunded: money
+              tax: money
+              is_test: flag
+              cancelled_at: time

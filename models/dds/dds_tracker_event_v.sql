@@ -1,0 +1,31 @@
+{{ config(alias='tracker_event_v') }}
+
+select
+    toString(event_id) as event_id,
+    toString(user_domain_id) as client_id,
+    toString(click_id) as click_id,
+    event_time,
+    event_date,
+    event_type,
+    page_url as url,
+    page_url_path as url_path,
+    referer_url as referer,
+    utm_source,
+    utm_medium,
+    utm_campaign,
+    utm_content,
+    referer_medium as last_traffic_source,
+    browser_name as browser,
+    browser_language,
+    os as operating_system,
+    os_name as operating_system_root,
+    device_category,
+    ip_address,
+    geo_country as region_country,
+    geo_region_name as region_city,
+    purchase_id,
+    purchase_revenue,
+    product_ids as product_id,
+    event_type as event_name,
+    browser_user_agent as user_agent
+from {{ ref('dds_event') }}
