@@ -40,10 +40,3 @@
 {% macro url_path(url) -%}
     if(path({{ url }}) = '', '/', path({{ url }}))
 {%- endmacro %}
-
-
-{# The dictionary is named outright, because a unit test turns a ref() into a CTE, which dictGet cannot read. #}
-{% macro product_category(sku) -%}
-    {%- do ref('dds_product') -%}
-    dictGetOrDefault(`{{ setting('prefix') }}dds`.`product`, 'category', ifNull({{ sku }}, ''), 'unknown')
-{%- endmacro %}

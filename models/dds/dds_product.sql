@@ -1,3 +1,3 @@
-{{ config(materialized='lookup', unique_key='sku') }}
+{{ config(alias='product') }}
 
 select sku, name, category, price from {{ ref('product_catalog') }}

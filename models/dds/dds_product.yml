@@ -1,7 +1,7 @@
 models:
   - name: dds_product
     description: >
-      The product catalogue as a ClickHouse dictionary, for lookups without a join. Grain: one row for each `sku`.
+      The product catalogue. Grain: one row for each `sku`.
     columns:
       - {name: sku, description: "The product's id."}
       - {name: name, description: "The product's name."}

@@ -3,6 +3,10 @@
 
 with paid as ({{ paid_orders() }}),
 
+products as (
+    select sku, category from {{ ref('dds_product') }}
+),
+
 -- An order without lines is one line of unknown goods.
 itemized as (
     select
@@ -11,32 +15,31 @@ itemized as (
         total,
         if(
             empty(items),
-            [('unknown', toUInt32(0), toDecimal128(items_total, 2))],
-            arrayMap(item -> (
-                {{ product_category('item.sku') }},
-                item.qty,
-                toDecimal128(item.price, 2) * item.qty
-            ), items)
+            [(null, toUInt32(0), toDecimal128(items_total, 2))],
+            arrayMap(item -> (item.sku, item.qty, toDecimal128(item.price, 2) * item.qty), items)
         ) as goods
     from paid
 ),
 
 -- Whatever separates the goods from the total, discount and delivery above all, is an adjustment.
 lines as (
-    select
-        order_id,
-        order_date,
-        total - arraySum(good -> good.3, goods) as adjustment,
-        arrayJoin(if(adjustment = 0, goods, arrayPushBack(goods, ('adjustments', toUInt32(0), adjustment)))) as line
+    select order_id, order_date, ifNull(products.category, 'unknown') as category, good.2 as qty, good.3 as amount
+    from (select order_id, order_date, arrayJoin(goods) as good from itemized) as sold
+    left any join products on sold.good.1 = products.sku
+
+    union all
+
+    select order_id, order_date, 'adjustments', 0, total - arraySum(good -> good.3, goods) as adjustment
     from itemized
+    where adjustment != 0
 )
 
 select
     order_date,
-    line.1 as category,
+    category,
     uniqExact(order_id) as orders,
-    sum(line.2) as units,
-    {{ money('sum(line.3)') }} as revenue,
+    sum(qty) as units,
+    {{ money('sum(amount)') }} as revenue,
     {{ money('round(toDecimal128(revenue, 6) / orders, 2)') }} as aov
 from lines
 group by order_date, category

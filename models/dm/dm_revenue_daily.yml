@@ -33,7 +33,7 @@ unit_tests:
     given:
       - input: ref('dds_product')
         format: sql
-        rows: select '' as sku
+        rows: select '' as sku, '' as category
       - input: ref('dds_order')
         format: sql
         rows: |

@@ -11,7 +11,7 @@ typed_messages = rejected_deliveries = paid_orders = cookie_owners = first_purch
 )
 subjects_of = fates_of_deliveries = _giving("select 1 as a")
 channel = declared_money = device_category = funnel_bits = funnel_depth = look_up = money = _giving("value")
-kafka_message = normalize_order_id = product_category = url_path = _giving("value")
+kafka_message = normalize_order_id = url_path = _giving("value")
 deliveries_of = meta_table = _giving("a_table")
 behind_the_gate = _giving("")
 zone = _giving("'UTC'")
