@@ -1,8 +1,15 @@
+import codecs
+import re
 import shutil
 import sys
 from typing import Annotated
 
 import typer
+
+from clickstream.core.errors import printable
+
+#: What a terminal would obey, but for tabs and line ends.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]+")
 
 
 def query(
@@ -16,5 +23,9 @@ def query(
 
     statement = sys.stdin.read() if sql == "-" else sql
     with open_warehouse() as warehouse, warehouse.stream(statement, format) as result:
-        shutil.copyfileobj(result, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        if sys.stdout.isatty():
+            for line in codecs.iterdecode(result, "utf-8", "backslashreplace"):
+                sys.stdout.write(_CONTROLS.sub(lambda found: printable(found[0]), line))
+        else:
+            shutil.copyfileobj(result, sys.stdout.buffer)
+        sys.stdout.flush()

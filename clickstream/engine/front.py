@@ -1,16 +1,22 @@
 """ClickHouse's HTTP interface, as far as dbt, clickhouse-connect, Superset and curl use it."""
 
-import socketserver
+import select
+import threading
 from collections import deque
-from collections.abc import Iterator
-from http.server import BaseHTTPRequestHandler
+from collections.abc import Callable, Iterator
+from http import HTTPStatus
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
+
+from cheroot import wsgi
+from cheroot.server import HTTPConnection
 
 from clickstream.core.settings import LOOPBACK
 from clickstream.engine import body
 from clickstream.engine.access import Access, refuse_web_pages
+from clickstream.engine.body import Environ
 from clickstream.engine.database import MAX_STATEMENT_BYTES, Database, Request
+from clickstream.engine.peer import is_another_account
 from clickstream.engine.process import IDENTITY_HEADER
 from clickstream.engine.sql import QueryError
 
@@ -22,91 +28,116 @@ _PROTOCOL = {
 }
 #: ClickHouse's error code -> HTTP status. The rest are 500.
 _STATUS = {62: 400, 48: 501, 497: 403, 516: 403, 164: 403, 46: 404, 47: 404, 60: 404, 81: 404, 115: 404}
+#: cheroot copies all that is left of a block after each send, so a large result goes in pieces.
+_BLOCK = 2**18
 
 
-class Front(socketserver.ThreadingTCPServer):
-    """Listens on loopback from construction on, and answers once `database` is set and it is served."""
+class CannotListen(Exception):
+    """Carries the system's error past cheroot, which would keep only its text."""
 
-    allow_reuse_address = True
-    daemon_threads = True
-    request_queue_size = 128
-    database: Database
+    def __init__(self, error: OSError) -> None:
+        self.error = error
+
+
+class Front(wsgi.Server):
+    """Listens on loopback from construction on, and answers from `open` to `stop`."""
+
+    keep_alive_conn_limit = None  # type: ignore[assignment]
+    expiration_interval = 0.1  # Also how long stopping takes.
 
     def __init__(self, port: int, access: Access, identity: str) -> None:
-        super().__init__((LOOPBACK, port), _Handler)
+        super().__init__(
+            (LOOPBACK, port), self._respond, numthreads=64, request_queue_size=128, timeout=86400
+        )
+        self.gateway, self.ConnectionClass = _Gateway, _Connection
+        self.shutdown_timeout = 1
         self.access = access
         self.identity = identity
+        self.prepare()
+        self.port: int = self.socket.getsockname()[1]
 
+    def open(self, database: Database) -> None:
+        self._database = database
+        threading.Thread(target=self.serve, daemon=True).start()
 
-class _Handler(BaseHTTPRequestHandler):
-    server: Front
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True  # It would add 40 ms to each request.
-
-    def handle(self) -> None:
+    def bind(self, *arguments: Any) -> Any:  # type: ignore[override]
         try:
-            super().handle()
-        except ConnectionError:
-            self.close_connection = True
+            return super().bind(*arguments)
+        except OSError as error:
+            raise CannotListen(error) from None
 
-    def do_POST(self) -> None:
-        blocks = body.frames(self.headers, self.rfile)
+    def process_conn(self, conn: Any) -> None:
+        if conn.last_used is None:  # A new connection, which takes no thread until it has something to say.
+            conn.is_another_account = is_another_account((conn.remote_addr, conn.remote_port), self.port)
+            self.put_conn(conn)
+        else:
+            super().process_conn(conn)
+
+    def _respond(self, environ: Environ, start_response: Callable[..., Any]) -> Iterator[bytes]:
+        blocks = body.blocks(environ)
+        status, headers = HTTPStatus.OK, {IDENTITY_HEADER: self.identity}
         try:
             try:
-                result = self._answer(blocks)
-            finally:
-                deque(blocks, maxlen=0)  # A client reads no answer before it has sent everything.
+                try:
+                    content = self._answer(environ, blocks)
+                finally:
+                    deque(blocks, maxlen=0)  # A client reads no answer before it has sent everything.
+            except (ValueError, OSError) as error:
+                environ["cheroot.request"].close_connection = True
+                raise QueryError.of(62, "SYNTAX_ERROR", f"The request cannot be read: {error}") from None
         except QueryError as error:
-            self._fail(error)
-        except ConnectionError:
-            raise
-        except (ValueError, OSError) as error:
-            self.close_connection = True
-            self._fail(QueryError.of(62, "SYNTAX_ERROR", f"The request cannot be read: {error}"))
-        else:
-            self._reply(200, result)
+            status, content = HTTPStatus(_STATUS.get(error.code, 500)), f"{error}\n".encode()
+            headers["X-ClickHouse-Exception-Code"] = str(error.code)
+        headers |= {
+            "Content-Type": "text/plain; charset=UTF-8",
+            "X-Content-Type-Options": "nosniff",
+            "Content-Length": str(len(content)),
+        }
+        start_response(f"{status.value} {status.phrase}", list(headers.items()))
+        return (content[start : start + _BLOCK] for start in range(0, len(content), _BLOCK))
 
-    do_GET = do_POST
-
-    def _answer(self, blocks: Iterator[bytes]) -> bytes:
-        refuse_web_pages(self.headers)
-        url = urlsplit(self.path)
-        if url.path == "/ping" or (self.command == "GET" and self.path == "/"):
+    def _answer(self, environ: Environ, blocks: Iterator[bytes]) -> bytes:
+        refuse_web_pages(environ)
+        method, path = environ["REQUEST_METHOD"], environ["PATH_INFO"]
+        if method not in ("GET", "POST"):
+            environ["cheroot.request"].close_connection = True
+            raise QueryError.of(48, "NOT_IMPLEMENTED", "The embedded engine takes GET and POST only.")
+        if path == "/ping" or (method == "GET" and environ["REQUEST_URI"] == "/"):
             return b"Ok.\n"
-        if url.path not in ("", "/"):
+        if path != "/":
             raise QueryError.of(46, "UNKNOWN_FUNCTION", "The embedded engine serves / and /ping only.")
-        arguments = dict(parse_qsl(url.query, keep_blank_values=True))
-        reader = self.server.access.admit(self.headers, arguments)
-        stream = body.decoded(self.headers, blocks)
-        arguments |= body.form_fields(self.headers, stream, MAX_STATEMENT_BYTES)
+        arguments = dict(parse_qsl(environ["QUERY_STRING"], keep_blank_values=True))
+        reader = self.access.admit(environ, arguments, environ["cheroot.request"].conn.is_another_account)
+        stream = body.decoded(environ, blocks)
+        arguments |= body.form_fields(environ, stream, MAX_STATEMENT_BYTES)
         opening = arguments["query"].encode() + b"\n" if "query" in arguments else b""
         named = {name: value for name, value in arguments.items() if name not in _PROTOCOL}
         request = Request(
             sql=opening + body.head(stream, MAX_STATEMENT_BYTES),
             rest=stream,
-            format=self.headers.get("X-ClickHouse-Format", arguments.get("default_format", "TabSeparated")),
-            database=self.headers.get("X-ClickHouse-Database", arguments.get("database")),
+            format=environ.get("HTTP_X_CLICKHOUSE_FORMAT", arguments.get("default_format", "TabSeparated")),
+            database=environ.get("HTTP_X_CLICKHOUSE_DATABASE", arguments.get("database")),
             session_id=arguments.get("session_id"),
             session_timeout=float(arguments.get("session_timeout", 60)),
-            read_only=reader or self.command == "GET" or arguments.get("readonly", "0") != "0",
+            read_only=reader or method == "GET" or arguments.get("readonly", "0") != "0",
             settings={name: value for name, value in named.items() if not name.startswith("param_")},
             parameters={name[6:]: value for name, value in named.items() if name.startswith("param_")},
         )
-        return self.server.database.execute(request)
+        return self._database.execute(request)
 
-    def _fail(self, error: QueryError) -> None:
-        header = f"X-ClickHouse-Exception-Code: {error.code}\r\n"
-        self._reply(_STATUS.get(error.code, 500), f"{error}\n".encode(), header)
 
-    def _reply(self, status: int, content: bytes, headers: str = "") -> None:
-        head = (
-            f"HTTP/1.1 {status} {self.responses[status][0]}\r\n"
-            "Content-Type: text/plain; charset=UTF-8\r\n"
-            "X-Content-Type-Options: nosniff\r\n"
-            f"Content-Length: {len(content)}\r\n"
-            f"{IDENTITY_HEADER}: {self.server.identity}\r\n{headers}\r\n"
-        )
-        self.wfile.write(head.encode() + content)
+class _Connection(HTTPConnection):
+    def communicate(self) -> bool:
+        """Keep the thread while requests follow each other: handing a connection over doubles their cost."""
+        incoming = select.poll()
+        incoming.register(self.socket, select.POLLIN)
+        while (is_open := super().communicate()) and incoming.poll(20):
+            pass
+        return bool(is_open)
 
-    def log_message(self, format: str, *args: Any) -> None:
-        """URLs can carry passwords, so requests are not logged."""
+
+class _Gateway(wsgi.Gateway_10):
+    """WSGI alone gives no way to see a request's connection, or to close it."""
+
+    def get_environ(self) -> Environ:
+        return {**super().get_environ(), "cheroot.request": self.req}

@@ -36,14 +36,23 @@ class Engine:
     on_demand: bool
 
 
-def engine_folder(settings: Settings) -> Path:
-    """The engine's data and configuration, which only their owner can read."""
-    folder = settings.home / "engine"
+def private_folder(settings: Settings, name: str) -> Path:
+    """A folder of the home that only its owner can read. So is the whole home, unless it existed before."""
+    folder = settings.home / name
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, exist_ok=True)
+        if folder.stat().st_mode & 0o077:
+            folder.chmod(0o700)
     except OSError as error:
         raise ClickstreamError(f"CLICKSTREAM_HOME {settings.home} is unusable: {error.strerror}.") from None
     return folder
+
+
+def engine_folder(settings: Settings) -> Path:
+    """The engine's data and configuration."""
+    private_folder(settings, "dbt")  # Its logs quote rows.
+    return private_folder(settings, "engine")
 
 
 def try_lock(file: IO[str] | int) -> bool:

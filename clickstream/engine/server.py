@@ -9,6 +9,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
@@ -18,8 +19,8 @@ from clickstream.engine.access import Access
 from clickstream.engine.broker import start_broker
 from clickstream.engine.config import write_config
 from clickstream.engine.database import Database
-from clickstream.engine.front import Front
-from clickstream.engine.process import Engine, engine_folder, running_engine, try_lock
+from clickstream.engine.front import CannotListen, Front
+from clickstream.engine.process import Engine, engine_folder, private_folder, running_engine, try_lock
 from clickstream.engine.sandbox import confine_process
 
 
@@ -41,16 +42,19 @@ def serve(settings: Settings, *, on_demand: bool, ready: Callable[[Engine], None
         time.sleep(0.05)
     _confine(settings, folder)
     access = Access(settings.user, settings.password, _reader_password(folder))
-    with _listen(settings, access, on_demand) as front:
+    with ExitStack() as stack:
+        front = _listen(settings, access, on_demand)
+        stack.callback(front.stop)
         brokers = settings.kafka_bootstrap_servers or start_broker(settings)
-        front.database = Database(folder, write_config(settings, folder, brokers))
+        database = Database(folder, write_config(settings, folder, brokers))
+        stack.callback(database.close)  # Before the front, which waits for the queries that this cancels.
         stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda *_: stop.set())
-        threading.Thread(target=front.serve_forever, args=(0.05,), daemon=True).start()
+        front.open(database)
         engine = Engine(
             pid=os.getpid(),
-            port=front.server_address[1],
+            port=front.port,
             identity=front.identity,
             brokers=brokers,
             built_in_broker=not settings.kafka_bootstrap_servers,
@@ -59,23 +63,18 @@ def serve(settings: Settings, *, on_demand: bool, ready: Callable[[Engine], None
         )
         (folder / "engine.new").write_text(json.dumps(asdict(engine)))
         record = (folder / "engine.new").replace(folder / "engine.json")
-        try:
-            ready(engine)
-            while not stop.is_set() and not (on_demand and try_lock(users)):
-                front.database.close_expired_sessions(time.monotonic())
-                time.sleep(0.05)
-        finally:
-            record.unlink(missing_ok=True)
-            front.shutdown()
-            front.database.close()
+        stack.callback(record.unlink, missing_ok=True)
+        ready(engine)
+        while not stop.is_set() and not (on_demand and try_lock(users)):
+            database.close_expired_sessions(time.monotonic())
+            time.sleep(0.05)
 
 
 def _confine(settings: Settings, folder: Path) -> None:
     """Before chDB is imported, since that starts threads."""
-    scratch, backups = folder / "tmp", settings.home / "backups"
+    scratch, backups = folder / "tmp", private_folder(settings, "backups")
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir()
-    backups.mkdir(mode=0o700, exist_ok=True)
     os.environ["TMPDIR"] = str(scratch)
     os.chdir(folder)
     confine_process([folder, backups], filter(None, [settings.kafka_ssl_ca_location]))
@@ -85,8 +84,8 @@ def _listen(settings: Settings, access: Access, on_demand: bool) -> Front:
     identity = secrets.token_hex(16)
     try:
         return Front(settings.port, access, identity)
-    except OSError as error:
-        if error.errno != errno.EADDRINUSE:
+    except CannotListen as failure:
+        if (error := failure.error).errno != errno.EADDRINUSE:
             raise ClickstreamError(f"Cannot listen on port {settings.port}: {error.strerror}.") from None
         if on_demand and not settings.chosen("port"):
             return Front(0, access, identity)  # Commands find the port in the home, so any will do.

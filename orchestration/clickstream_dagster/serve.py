@@ -25,7 +25,7 @@ def serve(warehouse: Warehouse, host: str, port: int, ready: Callable[[Path], No
     """Serve until interrupted. `ready` is given Dagster's log file once the UI answers."""
     settings = warehouse.settings
     home = settings.home / f"{settings.prefix}dagster"
-    home.mkdir(parents=True, exist_ok=True)
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         lock = FileLock(home / "ui.lock", timeout=0).acquire()
     except Timeout:

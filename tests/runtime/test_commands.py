@@ -1,6 +1,7 @@
 """`build`, `status`, `query`, `env`, `init` and `reset`, and backups, on one small shop."""
 
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -91,6 +92,26 @@ def test_query_prints_any_format_or_one_line(cli):
         assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     down = cli("query", "select 1", env={"CLICKHOUSE_HOST": "127.0.0.1", "CLICKHOUSE_SECURE": "true"})
     assert down.stderr.startswith("Error: Cannot use ClickHouse at https://127.0.0.1:")
+
+
+def test_query_shows_escapes_as_text_on_a_terminal_and_keeps_them_in_a_pipe(engine):
+    command = [
+        sys.executable,
+        "-m",
+        "clickstream",
+        "query",
+        r"select '\x1b[2Jя\xc2\x9b\xff\r', 1",
+        "-f",
+        "Raw",
+    ]
+    options = {"env": engine.settings.environment(), "check": True}
+    piped = subprocess.run(command, stdout=subprocess.PIPE, **options)
+    assert piped.stdout == b"\x1b[2J\xd1\x8f\xc2\x9b\xff\r\t1\n"
+    screen, terminal = os.openpty()
+    subprocess.run(command, stdout=terminal, **options)
+    assert os.read(screen, 999).decode() == r"\x1b[2Jя\x9b\xff\r" + "\t1\r\n"
+    os.close(screen)
+    os.close(terminal)
 
 
 def test_env_carries_the_settings_file_to_plain_dbt(shop, tmp_path):

@@ -1,5 +1,7 @@
 """Who may talk to the engine, and what SQL can reach. The only files at stake are the tests' own."""
 
+import os
+import socket
 import subprocess
 import sys
 
@@ -8,16 +10,48 @@ import pytest
 from clickstream.core.errors import ClickstreamError
 from clickstream.engine.access import READER, Access
 from clickstream.engine.front import Front
+from clickstream.engine.peer import is_another_account
 from clickstream.warehouse.connection import open_warehouse
-from tests.conftest import run_cli, scratch_settings
-from tests.runtime.support import curl
+from tests.conftest import ROOT, run_cli, scratch_settings
+from tests.runtime.support import curl, run
 
 DICTIONARY = "create dictionary default.d (a String) primary key a layout(complex_key_hashed()) lifetime(0) "
 
 
 def test_it_listens_on_loopback_only():
-    with Front(0, Access("default", "", "x"), "identity") as front:
-        assert front.socket.getsockname()[0] == "127.0.0.1"
+    front = Front(0, Access("default", "", "x"), "identity")
+    address = front.socket.getsockname()[0]
+    front.stop()
+    assert address == "127.0.0.1"
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="Only root can become another user.")
+def test_another_account_needs_a_password(engine, http, notes):
+    # The child takes the other uid once Python has started, since that account cannot read the checkout.
+    script = """
+import encodings.idna, os, sys
+from tests.runtime.support import curl
+os.setuid(54321)
+port, table, password = int(sys.argv[1]), *sys.argv[2:]
+print(curl(port, f"drop table {table}").text, curl(port, query="select 1").status, sep="")
+print(curl(port, f"select count() from {table}", user="reader", password=password).text, end="")
+print(curl(port, "select 1", password="guess").status)
+"""
+    arguments = (engine.settings.port, notes, engine.engine.reader_password)
+    refusal, *others = run(sys.executable, "-c", script, *arguments, cwd=ROOT).splitlines()
+    assert "belongs to another account" in refusal
+    assert others == ["403", "0", "403"]
+    assert http(f"exists {notes}").text == "1\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux tells.")
+def test_a_client_that_has_gone_is_not_taken_for_the_owner():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+        with socket.create_connection(("127.0.0.1", port)) as client:
+            address = client.getsockname()
+            assert not is_another_account(address, port)
+        assert is_another_account(address, port)
 
 
 @pytest.mark.parametrize(
@@ -38,8 +72,8 @@ def test_web_pages_and_other_host_names_are_refused(http, notes, headers):
     assert http(f"select count() from {notes}", headers={"Host": "localhost"}).text == "0\n"
 
 
-def test_the_password_is_required(tmp_path):
-    settings = scratch_settings(tmp_path, password="s3cret <&>")
+def test_the_password_is_required_and_the_home_is_private(tmp_path):
+    settings = scratch_settings(tmp_path / "home", password="s3cret <&>")
     with open_warehouse(settings) as warehouse:
         assert warehouse.rows("select 1") == [(1,)]
         assert curl(settings.port, "select 1", password=settings.password).text == "1\n"
@@ -50,7 +84,7 @@ def test_the_password_is_required(tmp_path):
         refused = run_cli(settings.replace(password="wrong"), "query", "select 1")
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
     assert "Authentication failed" in refused.stderr
-    assert (tmp_path / "engine").stat().st_mode & 0o077 == 0
+    assert [path for path in (settings.home, *settings.home.iterdir()) if path.stat().st_mode & 0o077] == []
 
 
 @pytest.mark.parametrize("user", ["default", "analyst"])

@@ -3,6 +3,8 @@
 import gzip
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import clickhouse_connect
 import pytest
@@ -71,6 +73,21 @@ def test_an_idle_session_expires(http):
     assert eventually(lambda: http("select * from brief", session_id="d", session_timeout=0).code == "60")
 
 
+def test_idle_connections_stay_open_and_hold_up_nobody(engine):
+    with ExitStack() as stack:
+        clients = [
+            stack.enter_context(closing(HTTPConnection("127.0.0.1", engine.settings.port, timeout=60)))
+            for _ in range(200)
+        ]
+        for client in clients:
+            client.connect()
+        sockets = [client.sock for client in clients]
+        for client in clients[100:] * 2:
+            client.request("POST", "/?session_id=idle", iter([b"select ", b"1"]))  # In chunks.
+            assert client.getresponse().read() == b"1\n"
+        assert [client.sock for client in clients] == sockets
+
+
 def test_queries_run_side_by_side(http):
     running = "select count() from system.processes where query like 'select sleep%'"
     with ThreadPoolExecutor() as pool:
@@ -101,12 +118,16 @@ def test_data_after_a_blank_line_is_data(http, notes):
 
 
 def test_half_an_insert_is_not_applied(engine, http, notes):
-    with socket.create_connection(("127.0.0.1", engine.settings.port)) as client:
-        client.sendall(
-            f"POST / HTTP/1.1\r\nContent-Length: 999\r\n\r\ninsert into {notes} format CSV\na,1\n".encode()
-        )
-        client.shutdown(socket.SHUT_WR)
-        assert client.recv(100) == b""
+    insert = f"insert into {notes} format CSV\na,1\n"
+    for rest in (
+        f"Content-Length: 999\r\n\r\n{insert}",
+        f"Transfer-Encoding: chunked\r\n\r\n{len(insert):x}\r\n{insert}\r\n",
+        f"Transfer-Encoding: chunked\r\n\r\n999\r\n{insert}",
+    ):
+        with socket.create_connection(("127.0.0.1", engine.settings.port)) as client:
+            client.sendall(f"POST / HTTP/1.1\r\n{rest}".encode())
+            client.shutdown(socket.SHUT_WR)
+            assert client.recv(100).startswith(b"HTTP/1.1 400")
     damaged = {"body": gzip.compress(b"c\t3\n" * 999)[:-12], "headers": {"Content-Encoding": "gzip"}}
     assert http(**damaged, query=f"insert into {notes} format TSV").status == 400
     assert http(f"select count() from {notes}").text == "0\n"
