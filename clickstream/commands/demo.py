@@ -1,6 +1,6 @@
 import typer
 
-from clickstream.commands.generate import EventsPerDay, Mix, Seed, SourceOption, ViaOption, announce
+from clickstream.commands.generate import EventsPerDay, Mix, Seed, SourceOption, Untidy, ViaOption, announce
 
 _DAYS = 3
 _NEXT_STEPS = """
@@ -17,6 +17,7 @@ def demo(
     events_per_day: EventsPerDay = None,
     seed: Seed = None,
     source: SourceOption = None,
+    untidy: Untidy = None,
     via: ViaOption = None,
     mix: Mix = False,
 ) -> None:
@@ -29,7 +30,7 @@ def demo(
     from clickstream.world.play import take_stage
     from clickstream.world.report import print_verdicts
 
-    options = WorldOptions(seed, events_per_day, source and source.value)
+    options = WorldOptions(seed, events_per_day, source and source.value, untidy=untidy)
     with open_warehouse() as warehouse, take_stage(warehouse, 0, _DAYS, options, via, mix) as stage:
         route = "through Kafka" if stage.via.value == "kafka" else "straight"
         print(f"1/3 A model shop sends {_DAYS} days {route} into ClickHouse.", flush=True)

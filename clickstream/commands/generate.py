@@ -16,13 +16,17 @@ class Source(str, Enum):
     tracker = "tracker"
     metrica = "metrica"
     both = "both"
+    snowplow = "snowplow"
+    segment = "segment"
+    ga4 = "ga4"
 
 
 # The options that `demo` and `next-day` share. What is left out is taken from the warehouse's world.
 Seed = Annotated[int | None, typer.Option(help="The world's seed. 42 for a new world.")]
 EventsPerDay = Annotated[int | None, typer.Option(help="About how many. 50,000 for a new world.")]
 SourceOption = Annotated[
-    Source | None, typer.Option(help="The wire format. With both, the default, each cookie gets one tracker.")
+    Source | None,
+    typer.Option(help="The wire format. With both, the default, each cookie gets tracker or metrica."),
 ]
 ViaOption = Annotated[Via | None, typer.Option(help="The way into STG. Kafka, unless it is switched off.")]
 FaultOption = Annotated[
@@ -32,6 +36,10 @@ FaultOption = Annotated[
         help="Repeatable. For a whole world: repeats, late_events, missing_geo, garbage. "
         "For the days played now: lost_clicks, conflicting_versions.",
     ),
+]
+Untidy = Annotated[
+    bool | None,
+    typer.Option("--untidy", help="Add bots, click ids, payment returns, partial refunds and guest ids."),
 ]
 Mix = Annotated[bool, typer.Option("--mix", help="Allow invented data beside real data.")]
 
@@ -46,9 +54,10 @@ def generate(
     events_per_day: EventsPerDay = None,
     seed: Seed = None,
     source: SourceOption = None,
+    untidy: Untidy = None,
     via: ViaOption = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write a JSON Lines file for each topic instead.")
+        Path | None, typer.Option(metavar="DIR", help="Write a file for each topic instead.")
     ] = None,
     live: Annotated[bool, typer.Option("--live", help="Send each message when its time comes.")] = False,
     speed: Annotated[
@@ -72,7 +81,9 @@ def generate(
     if speed is not None and not 1 <= speed <= 1_000_000:
         raise ClickstreamError(f"The speed-up must be between 1 and 1,000,000, not {speed:g}.")
     faults = parse_faults(fault or [])
-    options = WorldOptions(seed, events_per_day, source and source.value, max_late_days, faults, no_faults)
+    options = WorldOptions(
+        seed, events_per_day, source and source.value, max_late_days, faults, no_faults, untidy
+    )
     asked = day_range(day or 0, 1 if days is None else days)
 
     if out:

@@ -6,6 +6,7 @@ from clickstream.commands.generate import (
     Mix,
     Seed,
     SourceOption,
+    Untidy,
     ViaOption,
     announce,
 )
@@ -15,6 +16,7 @@ def next_day(
     events_per_day: EventsPerDay = None,
     seed: Seed = None,
     source: SourceOption = None,
+    untidy: Untidy = None,
     via: ViaOption = None,
     fault: FaultOption = None,
     mix: Mix = False,
@@ -26,7 +28,8 @@ def next_day(
     from clickstream.world.options import WorldOptions, parse_faults
     from clickstream.world.play import play_days
 
-    options = WorldOptions(seed, events_per_day, source and source.value, faults=parse_faults(fault or []))
+    faults = parse_faults(fault or [])
+    options = WorldOptions(seed, events_per_day, source and source.value, faults=faults, untidy=untidy)
     with open_warehouse() as warehouse:
         announce(*play_days(warehouse, None, options, via, mix))
         print("Building.", flush=True)

@@ -3,7 +3,6 @@
 SQL compares counts and checksums. Only where they differ is the day generated again, to name the ids.
 """
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -16,7 +15,8 @@ from clickstream.core.sources import declarations, raw_table, raw_tables
 from clickstream.delivery import INVENTED_LOAD
 from clickstream.warehouse.connection import Warehouse
 from clickstream.world.manifest import Manifest, client_md5, load_id, read_manifest
-from clickstream_generator.manifest import Tally, new_event_ids
+from clickstream_generator.formats import ids_in
+from clickstream_generator.manifest import ORDER, Tally, facts, new_event_ids
 from clickstream_generator.profile import FIRST_DATE
 from clickstream_generator.timeline import date_of
 from clickstream_generator.world import Day, World
@@ -27,11 +27,25 @@ CLAIMS = {
     "dds_matches": "DDS holds exactly the events that were sent.",
     "within_bounds": "Nothing lies past the right bound.",
     "midnight_visits_whole": "Each visit across midnight is one whole session.",
+    "untidy_facts_hold": "Bots, arrivals, ad clicks, refunds and guests are what the world says they are.",
 }
 #: Naming a problem means generating a day, so a check stops at this many.
 MAX_PROBLEMS = 5
-_KEYS = ("event_id", "WatchID", "click_id", "order_id")
-_COOKIES = ("user_domain_id", "ClientID")
+#: Each kind of fact -> the table of DDS that should hold it, its time, the fact, and the rows.
+_FACTS = {
+    "bot event": ("excluded_event_v", "event_time", "event_id", "excluded_as = 'bot'"),
+    "arrival": ("touch", "touch_time", "event_id", "true"),
+    "paid search arrival": ("touch", "touch_time", "event_id", "channel = 'paid_search'"),
+    ORDER: (
+        "order",
+        "created_at",
+        """concatWithSeparator(
+            ' ', order_id, toString(toInt64(if(status = 'paid', total - ifNull(refunded, 0), 0) * 100)),
+            if(user_id is null, 'guest', 'customer')
+        )""",
+        "true",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +69,8 @@ def check_world(warehouse: Warehouse, since: int = 0, stg_only: bool = False) ->
         checks["dds_matches"] = checker.dds
         checks["within_bounds"] = checker.bounds
         checks["midnight_visits_whole"] = checker.midnights
+        if manifest.profile and manifest.profile.untidy:
+            checks["untidy_facts_hold"] = checker.facts
     return [Verdict(name, CLAIMS[name], list(islice(run(), MAX_PROBLEMS))) for name, run in checks.items()]
 
 
@@ -63,6 +79,7 @@ class _Checker:
         assert manifest.profile is not None
         self._warehouse, self._manifest, self._world = warehouse, manifest, World(manifest.profile)
         self._since = since
+        self._unfinished = [day.day for day in manifest.days.values() if not day.finished]
         self._stored = f"(select * from {warehouse.table('meta', 'manifest')} final where finished)"
         self._built = {"event_v", "session", "order"} <= warehouse.tables("dds")
         #: The ids in messages that `erase` took out of STG. They are not expected anywhere below it.
@@ -140,10 +157,9 @@ class _Checker:
                 and (rows_left = 0 or batch_id in (select batch_id {rows}))
         """
         if not extra and 0 < len(missing) <= self._rows(erased, table=table, load=load_id(day))[0][0]:
-            for fields in map(json.loads, missing):
-                self._erased.update(str(fields[name]) for name in (*_KEYS, *_COOKIES) if name in fields)
+            self._erased.update(value for message in missing for value in ids_in(topic, message).values())
             return
-        cause = _difference("message", [*map(_key, missing)], [*map(_key, extra)])
+        cause = _difference("message", *([_key(topic, each) for each in side] for side in (missing, extra)))
         repair = f" `clickstream generate --day {day}` sends them again." if missing else ""
         yield f"{_name(day)}: stg.{table} {cause}.{repair}"
 
@@ -190,7 +206,7 @@ class _Checker:
 
         rows = self._rows(f"select event_id, count() from {self._events} group by 1", first=when, last=when)
         found, sent = dict(rows), ids(days)
-        under_way = ids([day.day for day in self._manifest.days.values() if not day.finished])
+        under_way = ids(self._unfinished)
         missing = [*sent - found.keys() - self._erased]
         extra = [*found.keys() - sent - under_way]
         name = _name((when - FIRST_DATE).days)
@@ -199,6 +215,41 @@ class _Checker:
             yield f"{name}: dds.event_v {_difference('event', missing, extra)}.{hint}"
         if doubled := [event_id for event_id, times in found.items() if times > 1]:
             yield f"{name}: dds.event_v holds {_some('event', doubled)} more than once."
+
+    def facts(self) -> Iterator[str]:
+        if not self._built:
+            return
+        told: dict[tuple[str, date], tuple[Tally, list[int]]] = {}
+        stored = f"select f.1, f.2, f.3, f.4, day from {self._stored} array join facts as f order by day"
+        for kind, when, size, checksum, day in self._rows(stored):
+            tally, days = (kind != ORDER and told.get((kind, when))) or (Tally(), [])
+            told[kind, when] = tally.plus(Tally(size, checksum)), [*days, day]
+        for kind, (table, time, fact, condition) in _FACTS.items():
+            rows = f"""(
+                select assumeNotNull({fact}) as fact, toDate({time}, {{zone:String}}) as world_date
+                from {self._warehouse.table("dds", table)} where {condition}
+            )"""
+            tallies = f"select world_date, count(), sum(CRC32(fact)) from {rows} group by world_date"
+            found = {when: Tally(*tally) for when, *tally in self._rows(tallies)}
+            for when in sorted(found.keys() | {when for name, when in told if name == kind}):
+                tally, days = told.get((kind, when), (Tally(), []))
+                if when >= date_of(self._since) and found.get(when, Tally()) != tally:
+                    held = self._rows(f"select fact from {rows} where world_date = {{when:Date}}", when=when)
+                    yield from self._explain_facts(kind, when, days, {each for (each,) in held})
+
+    def _explain_facts(self, kind: str, when: date, days: list[int], found: set[str]) -> Iterator[str]:
+        def sent(days: list[int]) -> set[str]:
+            by_date = (facts(self._day(day))[kind] for day in days)
+            return {fact for dates in by_date if when in dates for fact in dates[when].to_pylist()}
+
+        true, under_way = sent(days), sent(self._unfinished)
+        excused = self._erased | {fact.split()[0] for fact in under_way}
+        missing, extra = (
+            [fact for fact in side if fact.split()[0] not in excused] for side in (true - found, found - true)
+        )
+        if missing or extra:
+            difference = _difference(kind, missing, extra)
+            yield f"{_name((when - FIRST_DATE).days)}: dds.{_FACTS[kind][0]} {difference}."
 
     def bounds(self) -> Iterator[str]:
         last = self._manifest.days[max(self._manifest.days)]
@@ -268,13 +319,9 @@ def _name(day: int) -> str:
     return f"day {day} ({date_of(day)})"
 
 
-def _key(message: str) -> str:
+def _key(topic: str, message: str) -> str:
     """What names a message: its key if it has one, else its beginning."""
-    try:
-        fields = json.loads(message)
-        return next(f"{name} {fields[name]}" for name in _KEYS if name in fields)
-    except (ValueError, TypeError, StopIteration):
-        return repr(message[:40])
+    return next((f"{name} {value}" for name, value in ids_in(topic, message).items()), repr(message[:40]))
 
 
 def _count(number: int, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""Plays model days into a folder of JSON Lines files. No warehouse is involved."""
+"""Plays model days into a folder of files. No warehouse is involved."""
 
 from collections import Counter
 from collections.abc import Iterator

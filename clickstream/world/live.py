@@ -8,10 +8,13 @@ from clickstream.core.sources import raw_table
 from clickstream.delivery.sender import Sender
 from clickstream.world.manifest import PlayedDay, load_id
 from clickstream.world.play import Stage
+from clickstream_generator.formats import FORMATS
 from clickstream_generator.timeline import MINUTE, SECOND, to_datetime
 from clickstream_generator.world import Batch, Day
 
 _TICK_SECONDS = 0.5
+#: Where a message says when it was received, for the sources that have a field of their own.
+_STAMPS = {"snowplow": "splitByChar('\\t', raw)[4]", "segment": "JSONExtractString(raw, 'receivedAt')"}
 
 
 def play_live(stage: Stage, speed: float, announce: Callable[[str], None]) -> Iterator[PlayedDay]:
@@ -39,9 +42,11 @@ def _reached(stage: Stage, day: Day) -> int:
     before = stage.manifest.days.get(day.number)
     if before is None or before.finished:
         return day.start
-    topic = "hits" if day.world.profile.source == "metrica" else "browser_events"
+    source = day.world.profile.trackers[0]
+    topic = FORMATS[source].TOPICS[-1]
+    stamp = _STAMPS.get(source, "JSONExtractString(raw, 'received_at')")
     sql = f"""
-        with toDateTime64OrZero(JSONExtractString(raw, 'received_at'), 6, 'UTC') as received_at
+        with parseDateTime64BestEffortOrZero({stamp}, 6, 'UTC') as received_at
         select max(toUnixTimestamp64Micro(received_at))
         from {stage.warehouse.table("stg", raw_table(topic))}
         where load_id = {{load_id:String}}

@@ -120,4 +120,6 @@ def record(warehouse: Warehouse, day: Day, contents: DayManifest | None) -> None
             "midnight_visits": [(client_md5(client), *rest) for client, *rest in contents.midnight_visits],
             "content_hash": contents.content_hash,
         }
+        if contents.facts:
+            row["facts"] = [(*about, *tally) for about, tally in contents.facts.items()]
     warehouse.client.insert(warehouse.table("meta", "manifest"), [list(row.values())], list(row))

@@ -66,6 +66,7 @@ class WorldOptions:
     """Shares by name: standing faults and incidents alike."""
     no_faults: bool = False
     """Switches off the standing faults that `faults` does not name."""
+    untidy: bool | None = None
 
     def __post_init__(self) -> None:
         with refusals():
@@ -76,7 +77,7 @@ class WorldOptions:
         return {name: share for name, share in self.faults.items() if name in names}
 
     def _applied_to(self, profile: Profile) -> Profile:
-        names = ("seed", "events_per_day", "source", "max_late_days")
+        names = ("seed", "events_per_day", "source", "max_late_days", "untidy")
         chosen = {name: value for name in names if (value := getattr(self, name)) is not None}
         faults = replace(NO_FAULTS if self.no_faults else profile.faults, **self._shares(STANDING_FAULTS))
         return replace(profile, **chosen, faults=faults)

@@ -14,10 +14,10 @@ from clickstream.delivery.sender import Sender
 from clickstream.warehouse.connection import Warehouse
 from clickstream.world.manifest import Manifest, PlayedDay, load_id, read_manifest, record
 from clickstream.world.options import WorldOptions, day_range
-from clickstream_generator import metrica, orders, tracker
+from clickstream_generator.formats import FORMATS
 from clickstream_generator.manifest import Recorder
 from clickstream_generator.profile import MAX_DAYS, Profile
-from clickstream_generator.world import Batch, Day, World
+from clickstream_generator.world import Batch, Day, World, topics_of
 
 SAME_WORLD = WorldOptions()
 """Asks for nothing: the warehouse's own world, or the default one."""
@@ -31,7 +31,7 @@ def _at_once(day: Day, _: Sender) -> Iterator[Batch]:
     with progress_bar(f"Day {day.number}, {day.date}: events", len(day.traffic.deliveries)) as advance:
         for batch in day.batches():
             yield batch
-            if batch.topic in (tracker.TOPICS[0], metrica.TOPIC):
+            if any(batch.topic == wire.TOPICS[-1] for wire in FORMATS.values()):
                 advance(len(batch.messages))
 
 
@@ -124,12 +124,7 @@ def _sole_player(warehouse: Warehouse) -> Iterator[None]:
 
 
 def _require_topics(warehouse: Warehouse, profile: Profile) -> None:
-    topics = {
-        "tracker": tracker.TOPICS,
-        "metrica": (metrica.TOPIC,),
-        "both": (*tracker.TOPICS, metrica.TOPIC),
-    }
-    for topic in (*topics[profile.source], orders.TOPIC):
+    for topic in topics_of(profile):
         if warehouse.settings.topic_name(topic) is None:
             raise ClickstreamError(
                 f"A world with source {profile.source} needs the topic {topic}, "

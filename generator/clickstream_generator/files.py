@@ -1,4 +1,4 @@
-"""Messages as JSON Lines."""
+"""Messages as files, one to a line."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from clickstream_generator import snowplow
 from clickstream_generator.text import Text, join
 from clickstream_generator.world import Batch
 
@@ -19,11 +20,11 @@ def json_lines(messages: Text) -> memoryview:
 
 
 def file_name(topic: str) -> str:
-    return f"{topic}.jsonl"
+    return f"{topic}.{'tsv' if topic == snowplow.TOPIC else 'jsonl'}"
 
 
 def write_files(batches: Iterable[Batch], folder: Path) -> Counter[str]:
-    """Write `<topic>.jsonl` for each topic that has messages, and count them."""
+    """Write a file for each topic that has messages, and count them."""
     folder.mkdir(parents=True, exist_ok=True)
     written: Counter[str] = Counter()
     files: dict[str, BinaryIO] = {}

@@ -1,23 +1,28 @@
 """The ids and addresses that more than one wire format shows."""
 
-import numpy as np
+import json
+from typing import TYPE_CHECKING
+
 import pyarrow.compute as pc
 
 from clickstream_generator import text
-from clickstream_generator.audience import LINKS, UTM_FIELDS
 from clickstream_generator.chance import Chance, Ints, Mask
-from clickstream_generator.pages import ORIGIN, PAGES
 from clickstream_generator.text import Text
 
-_URLS = text.table(ORIGIN + page.path for page in PAGES)
-_QUERIES = text.table(
-    "".join(
-        f"{'&' if place else '?'}utm_{UTM_FIELDS[place]}={value.replace(' ', '+')}"
-        for place, value in enumerate(link.utm)
-    )
-    for link in LINKS
-)
-_REFERERS = text.table([*(ORIGIN + page.path for page in PAGES), *(link.referer or "" for link in LINKS)])
+if TYPE_CHECKING:
+    from clickstream_generator.scene import Scene
+
+
+def event_uuids(scene: "Scene") -> Text:
+    return text.uuid(scene.chance, "event id", scene.actions.key)
+
+
+def cookie_uuids(chance: Chance, cookies: Ints) -> Text:
+    return text.uuid(chance, "cookie id", cookies)
+
+
+def ad_click_id(chance: Chance, visit_keys: Ints) -> Text:
+    return text.number(chance.bits("yclid", visit_keys, width=62))
 
 
 def order_id(chance: Chance, visit_keys: Ints) -> Text:
@@ -40,9 +45,10 @@ def ip_address(chance: Chance, cookies: Ints) -> Text:
     return pc.binary_join_element_wise("198", *map(text.number, octets), ".")
 
 
-def url(page: Ints, link: Ints, is_landing: Mask) -> Text:
-    return text.join(_URLS.take(page), text.only(is_landing, _QUERIES.take(link[is_landing])))
-
-
-def referer(previous_page: Ints, link: Ints) -> Text:
-    return _REFERERS.take(np.where(previous_page < 0, len(PAGES) + link, previous_page))
+def json_ids(message: str, *names: str) -> dict[str, str]:
+    """Those of these members that a message has, if it is a JSON object."""
+    try:
+        fields = json.loads(message)
+        return {name: str(fields[name]) for name in names if name in fields}
+    except (ValueError, TypeError):
+        return {}

@@ -1,8 +1,7 @@
 """What a day should leave in a warehouse, small enough to keep and worked out from that day alone."""
 
 import zlib
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from hashlib import sha256
 from typing import NamedTuple
@@ -11,12 +10,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clickstream_generator import metrica, tracker
-from clickstream_generator.chance import Chance, Ints, Mask
+from clickstream_generator import orders, untidy
+from clickstream_generator.audience import LINKS
+from clickstream_generator.chance import Ints, Mask
 from clickstream_generator.files import json_lines
+from clickstream_generator.formats import FORMATS
+from clickstream_generator.profile import Profile
 from clickstream_generator.text import Text
 from clickstream_generator.timeline import date_of, to_datetime
-from clickstream_generator.world import TOPICS, Batch, Day
+from clickstream_generator.world import Batch, Day, topics_of
+
+ORDER = "order"
+"""The one kind of fact that doesn't add up over days: a later day tells of a date's orders anew."""
 
 
 class Tally(NamedTuple):
@@ -53,21 +58,47 @@ class DayManifest:
     new_users: int
     midnight_visits: list[MidnightVisit]
     """The visits across a midnight whose last piece came on this day."""
+    facts: dict[tuple[str, date], Tally]
 
 
-Ids = Callable[[Chance, Ints], Text]
+_IS_SEARCH_AD = np.array([bool(link.search_ad_of) for link in LINKS])
 
 
-def _ids(day: Day, keys: Ints, on_metrica: Mask, tracker_ids: Ids, metrica_ids: Ids) -> Text:
-    return pc.if_else(on_metrica, metrica_ids(day.world.chance, keys), tracker_ids(day.world.chance, keys))
+def _event_ids(day: Day, actions: Mask) -> dict[date, Text]:
+    """The ids of those of these actions that are first delivered on this day, by the date of the action."""
+    scenes = list(day.scenes(day.traffic.once(actions & day.traffic.is_new)))
+    ids = pa.concat_arrays([wire.event_ids(scene) for wire, scene in scenes])
+    return _by_date(day, np.concatenate([scene.actions.time for _, scene in scenes]), ids)
+
+
+def _by_date(day: Day, moments: Ints, values: Text) -> dict[date, Text]:
+    days = day.world.timeline.day_at(moments)
+    return {date_of(number): values.filter(days == number) for number in np.unique(days).tolist()}
+
+
+def _by_people(day: Day) -> Mask:
+    return ~untidy.is_bot(day.traffic.visits.key)[day.traffic.actions.visit]
 
 
 def new_event_ids(day: Day) -> dict[date, Text]:
-    """The events that are first delivered on this day, by the date on which they happened."""
-    actions = day.traffic.actions[day.traffic.is_new]
-    ids = _ids(day, actions.key, day.traffic.on_metrica[actions.visit], tracker.event_ids, metrica.event_ids)
-    happened = day.world.timeline.day_at(actions.time)
-    return {date_of(number): ids.filter(happened == number) for number in np.unique(happened).tolist()}
+    """People's events that are first delivered on this day, by the date on which they happened."""
+    return _event_ids(day, _by_people(day))
+
+
+def facts(day: Day) -> dict[str, dict[date, Text]]:
+    """The truth behind an untidy world, by kind and date. A fact begins with an event's or order's id."""
+    if not day.world.profile.untidy:
+        return {}
+    actions, by_people = day.traffic.actions, _by_people(day)
+    arrivals = by_people & actions.opens_visit
+    return {
+        "bot event": _event_ids(day, ~by_people),
+        "arrival": _event_ids(day, arrivals),
+        "paid search arrival": _event_ids(
+            day, arrivals & _IS_SEARCH_AD[day.traffic.visits.link[actions.visit]]
+        ),
+        ORDER: _by_date(day, *orders.standing(day.world.chance, day.orders)),
+    }
 
 
 def _midnight_visits(day: Day) -> list[MidnightVisit]:
@@ -77,10 +108,19 @@ def _midnight_visits(day: Day) -> list[MidnightVisit]:
     crosses = np.maximum.reduceat(traffic.actions.time, first) >= midnight
     completed = np.maximum.reduceat(traffic.first_received_at, first)
     chosen = crosses & (day.start <= completed) & (completed < day.end) & ~traffic.lost_click
-    cookies, on_metrica = traffic.visits.cookie[chosen], traffic.on_metrica[chosen]
-    clients = _ids(day, cookies, on_metrica, tracker.client_ids, metrica.client_ids).to_pylist()
-    events = np.bincount(traffic.actions.visit)[chosen].tolist()
-    return list(map(MidnightVisit, clients, map(to_datetime, midnight[chosen].tolist()), events))
+    chosen &= ~untidy.is_bot(traffic.visits.key)
+    events = np.bincount(traffic.actions.visit)
+    found: list[MidnightVisit] = []
+    for name, told in traffic.told_by.items():
+        rows = chosen & told
+        clients = FORMATS[name].client_ids(day.world.chance, traffic.visits.cookie[rows]).to_pylist()
+        found += map(MidnightVisit, clients, map(to_datetime, midnight[rows].tolist()), events[rows].tolist())
+    return found
+
+
+def _hashed_topics(profile: Profile) -> tuple[str, ...]:
+    """Stored hashes of either of the first two trackers cover the topics of both."""
+    return topics_of(replace(profile, source="both") if profile.source in ("tracker", "metrica") else profile)
 
 
 class Recorder:
@@ -89,7 +129,7 @@ class Recorder:
     def __init__(self, day: Day) -> None:
         self._day = day
         self._tallies: dict[str, Tally] = {}
-        self._hashes = {topic: sha256() for topic in TOPICS}
+        self._hashes = {topic: sha256() for topic in _hashed_topics(day.world.profile)}
 
     def see(self, batch: Batch) -> None:
         self._tallies[batch.topic] = self._tallies.get(batch.topic, Tally()).plus(Tally.of(batch.messages))
@@ -97,7 +137,8 @@ class Recorder:
 
     def manifest(self) -> DayManifest:
         traffic = self._day.traffic
-        begun = traffic.visits[traffic.actions.visit[traffic.is_new & traffic.actions.opens_visit]]
+        opens = traffic.is_new & traffic.actions.opens_visit & _by_people(self._day)
+        begun = traffic.visits[traffic.actions.visit[opens]]
         return DayManifest(
             messages=dict(self._tallies),
             content_hash=sha256(b"".join(part.digest() for part in self._hashes.values())).hexdigest(),
@@ -106,6 +147,11 @@ class Recorder:
             new_visitors=int((begun.cookie == begun.key).sum()),
             new_users=int((begun.person == begun.key).sum()),
             midnight_visits=_midnight_visits(self._day),
+            facts={
+                (kind, when): Tally.of(values)
+                for kind, dates in facts(self._day).items()
+                for when, values in dates.items()
+            },
         )
 
 

@@ -5,17 +5,17 @@ import json
 import numpy as np
 
 from clickstream_generator import identity, text
-from clickstream_generator.actions import ADD_TO_CART, EVENT_TYPES, PURCHASE, Actions
+from clickstream_generator.actions import EVENT_TYPES
 from clickstream_generator.audience import DEVICES, LINKS, PLACES
-from clickstream_generator.carts import draw_carts
 from clickstream_generator.catalog import CATALOG, CURRENCY
 from clickstream_generator.chance import Chance, Ints, Mask
 from clickstream_generator.pages import PAGES
+from clickstream_generator.scene import Rendered, Scene
 from clickstream_generator.text import Text, join, members, only, table
-from clickstream_generator.traffic import Deliveries, Traffic
 from clickstream_generator.visits import Visits
 
 TOPIC = "hits"
+TOPICS = (TOPIC,)
 
 _COUNTER = members({"HitVersion": 1, "Sign": 1, "CounterID": 90417263})
 _CATEGORY_CODES = {"Computer": 1, "Mobile": 2, "Tablet": 3, "TV": 4}
@@ -31,12 +31,12 @@ _LINKS = table(
         {
             **dict(zip(_UTM_NAMES, link.utm, strict=False)),
             "LastTrafficSource": link.kind,
-            "HasGCLID": int(link.utm[:2] == ("google", "cpc")),
+            "HasGCLID": int(link.search_ad_of == "google"),
         }
     )
     for link in LINKS
 )
-_HAS_YCLID = np.array([link.utm[:2] == ("yandex", "cpc") for link in LINKS])
+_HAS_YCLID = np.array([link.search_ad_of == "yandex" for link in LINKS])
 _DEVICES = table(
     members(
         {
@@ -73,8 +73,12 @@ _PRODUCT_FIELDS = {
 }
 
 
-def event_ids(chance: Chance, action_keys: Ints) -> Text:
-    return text.number(chance.bits("watch id", action_keys))
+def ids_in(message: str) -> dict[str, str]:
+    return identity.json_ids(message, "WatchID", "ClientID")
+
+
+def event_ids(scene: Scene) -> Text:
+    return text.number(scene.chance.bits("watch id", scene.actions.key))
 
 
 def client_ids(chance: Chance, cookies: Ints) -> Text:
@@ -88,14 +92,13 @@ def _products(product: Ints, quantity: Ints, lengths: Ints, event_type: str) -> 
     return join(*(join(f', "{name}": ', text.array(values, lengths)) for name, values in columns.items()))
 
 
-def _goods(chance: Chance, actions: Actions, visit_keys: Ints) -> Text:
-    adds, buys = actions.type == ADD_TO_CART, actions.type == PURCHASE
+def _goods(scene: Scene) -> Text:
+    actions, adds, buys, carts = scene.actions, scene.adds, scene.buys, scene.carts
     ones = np.ones(adds.sum(), np.int64)
-    carts = draw_carts(chance, visit_keys[buys])
     filled = carts.quantity > 0
     coupon = table(["", "WELCOME5", "WEEKEND15"]).take(np.searchsorted([0, 5, 15], carts.discount_percent))
     purchase = join(
-        *(', "purchaseID": ["', identity.order_id(chance, visit_keys[buys])),
+        *(', "purchaseID": ["', scene.order_id),
         *('"], "purchaseRevenue": [', text.money(carts.declared)),
         *(f'], "purchaseCurrency": ["{CURRENCY}"], "purchaseCoupon": ["', coupon, '"]'),
         _products(carts.product[filled], carts.quantity[filled], filled.sum(axis=1), "purchase"),
@@ -111,31 +114,20 @@ def _contexts(chance: Chance, visits: Visits, has_geo: Mask) -> Text:
         *(', "ClientID": ', client_ids(chance, visits.cookie)),
         *(', "VisitID": ', text.number(chance.bits("visit id", visits.key)), _COUNTER),
         _LINKS.take(visits.link),
-        only(from_ad, join(', "YCLID": ', text.number(chance.bits("yclid", visits.key[from_ad], width=62)))),
+        only(from_ad, join(', "YCLID": ', identity.ad_click_id(chance, visits.key[from_ad]))),
         *(_DEVICES.take(visits.device), _ZONES.take(visits.place)),
         only(has_geo, join(', "IPAddress": "', address, '"', _REGIONS.take(visits.place[has_geo]))),
     )
 
 
-def render(traffic: Traffic, sent: Deliveries) -> dict[str, tuple[Text, Ints]]:
-    """The topic's messages, with the times at which they are received."""
-    chance, actions = traffic.chance, traffic.actions[sent.action]
-    rows, visit = np.unique(actions.visit, return_inverse=True)
-    visits = traffic.visits[rows]
-    link = visits.link[visit]
+def render(scene: Scene) -> Rendered:
+    actions, sent = scene.actions, scene.sent
     hits = join(
-        *(
-            '{"WatchID": ',
-            event_ids(chance, actions.key),
-            ', "UTCEventTime": "',
-            text.seconds(sent.time),
-            '"',
-        ),
-        *(_TYPES.take(actions.type), ', "URL": "', identity.url(actions.page, link, actions.opens_visit)),
-        *('", "Referer": "', identity.referer(actions.previous_page, link), '"', _TITLES.take(actions.page)),
-        _contexts(chance, visits, ~traffic.lacks_geo[rows]).take(visit),
-        _LANGUAGES.take(np.where(sent.other_language, len(PLACES), visits.place[visit])),
-        _goods(chance, actions, visits.key[visit]),
+        *('{"WatchID": ', event_ids(scene), ', "UTCEventTime": "', text.seconds(sent.time), '"'),
+        *(_TYPES.take(actions.type), ', "URL": "', scene.url, '", "Referer": "', scene.referer, '"'),
+        _TITLES.take(actions.page),
+        _contexts(scene.chance, scene.visits, ~scene.traffic.lacks_geo[scene.visit_rows]).take(scene.visit),
+        *(_LANGUAGES.take(scene.language), _goods(scene)),
         *(', "received_at": "', text.microseconds(sent.received_at), '"}'),
     )
     return {TOPIC: (hits, sent.received_at)}

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clickstream_generator import identity, text
+from clickstream_generator import identity, text, untidy
 from clickstream_generator.actions import PURCHASE, draw_actions
-from clickstream_generator.carts import PRICES, draw_carts
+from clickstream_generator.carts import PRICES, Carts, draw_carts
 from clickstream_generator.catalog import CATALOG
 from clickstream_generator.chance import Chance, Ints, Mask, Quantiles
 from clickstream_generator.columns import Columns
+from clickstream_generator.scene import Rendered
 from clickstream_generator.text import Text, join, only, table
 from clickstream_generator.timeline import DAY, HOUR, MINUTE, SECOND, SOFT_LAUNCH, Timeline, date_of
 from clickstream_generator.visits import BOUGHT, draw_visits, may_buy
@@ -17,8 +18,8 @@ from clickstream_generator.visits import BOUGHT, draw_visits, may_buy
 TOPIC = "orders"
 RESENT_DAYS = 7
 
-_STATUSES = table(("created", "paid", "cancelled", "refunded"))
-_CREATED, _PAID, _CANCELLED, _REFUNDED = range(4)
+_STATUSES = table(("created", "paid", "cancelled", "refunded", "partially_refunded"))
+_CREATED, _PAID, _CANCELLED, _REFUNDED, _PARTLY_REFUNDED = range(5)
 _NEVER = 2**62
 _EXPORT_HOUR = 3 * HOUR
 _FREE_DELIVERY_FROM, _DELIVERY = 3_000_00, 349_00
@@ -28,6 +29,7 @@ _UNTIL_PAID = {0: 20 * SECOND, 0.88: 4 * MINUTE, 0.89: 6 * HOUR, 1: 2 * DAY}
 _UNTIL_CANCELLED = {0: 5 * MINUTE, 0.6: 2 * HOUR, 1: 2 * DAY}
 _UNTIL_REFUNDED: Quantiles = {0: 6 * HOUR, 1: 4 * DAY}
 
+_PLACEHOLDERS = table([', "user_id": 0', ', "user_id": "guest"'])
 _ITEMS = table(f'{{"sku": "{product.sku}", "qty": ' for product in CATALOG)
 
 
@@ -56,14 +58,15 @@ def _placed(chance: Chance, timeline: Timeline, day: int) -> tuple[Ints, Ints, I
     return visits.key, visits.person, purchases.time[first] // SECOND * SECOND
 
 
-def draw_orders(chance: Chance, timeline: Timeline, day: int) -> OrderMessages:
+def draw_orders(chance: Chance, timeline: Timeline, day: int, is_untidy: bool) -> OrderMessages:
     """The day's messages, in the order in which they are received."""
     keys, people, created = _placed(chance, timeline, day)
     cancels = chance.happens("cancels", keys, 0.06)
     returns = chance.happens("asks for a refund", keys, 0.04) & ~cancels
+    in_part = chance.happens("returns a part", keys, untidy.PARTIAL_REFUNDS * is_untidy) & ~cancels & ~returns
     paid = np.where(cancels, _NEVER, created + chance.amount("paid", keys, _UNTIL_PAID))
     cancelled = np.where(cancels, created + chance.amount("cancelled", keys, _UNTIL_CANCELLED), _NEVER)
-    refunded = np.where(returns, paid + chance.amount("refunded", keys, _UNTIL_REFUNDED), _NEVER)
+    refunded = np.where(returns | in_part, paid + chance.amount("refunded", keys, _UNTIL_REFUNDED), _NEVER)
     changes = np.column_stack([created, paid, cancelled, refunded])
 
     # An order that is held for a manual review is first heard of in the next night's export.
@@ -82,7 +85,7 @@ def draw_orders(chance: Chance, timeline: Timeline, day: int) -> OrderMessages:
     messages = OrderMessages(
         key=keys[order],
         person=people[order],
-        status=status,
+        status=np.where((status == _REFUNDED) & in_part[order], _PARTLY_REFUNDED, status),
         created_at=created[order],
         updated_at=changes[order, status],
         received_at=np.concatenate([heard_at[changed, change], export_at + np.arange(len(exported)) * 1000]),
@@ -91,8 +94,29 @@ def draw_orders(chance: Chance, timeline: Timeline, day: int) -> OrderMessages:
     return messages[np.argsort(messages.received_at, kind="stable")]
 
 
-def render(chance: Chance, sent: OrderMessages, day: int) -> dict[str, tuple[Text, Ints]]:
-    """The topic's messages, with the times at which they are received."""
+def _amounts(carts: Carts) -> tuple[Ints, Ints, Ints, Ints]:
+    """The discount, the delivery, the total, and what a partial refund gives back."""
+    discount = carts.items_total * carts.discount_percent // 100
+    delivery = np.where(carts.items_total < _FREE_DELIVERY_FROM, _DELIVERY, 0)
+    total = carts.items_total - discount + delivery
+    return discount, delivery, total, total // 3
+
+
+def standing(chance: Chance, sent: OrderMessages) -> tuple[Ints, Text]:
+    """When each order was placed, and `id revenue buyer` as of its last message: paid revenue in kopecks."""
+    sent = sent[np.argsort(-sent.updated_at, kind="stable")]
+    sent = sent[np.unique(sent.key, return_index=True)[1]]
+    *_, total, given_back = _amounts(draw_carts(chance, sent.key))
+    revenue = np.select([sent.status == _PAID, sent.status == _PARTLY_REFUNDED], [total, total - given_back])
+    buyer = table([" guest", " customer"]).take(identity.has_account(chance, sent.person).astype(np.int64))
+    return sent.created_at, join(identity.order_id(chance, sent.key), " ", text.number(revenue), buyer)
+
+
+def ids_in(message: str) -> dict[str, str]:
+    return identity.json_ids(message, "order_id")
+
+
+def render(chance: Chance, sent: OrderMessages, day: int, is_untidy: bool) -> Rendered:
     carts = draw_carts(chance, sent.key)
     filled = carts.quantity > 0
     product = carts.product[filled]
@@ -100,18 +124,20 @@ def render(chance: Chance, sent: OrderMessages, day: int) -> dict[str, tuple[Tex
         *(_ITEMS.take(product), text.number(carts.quantity[filled])),
         *(', "price": ', text.money(PRICES[product]), "}"),
     )
-    discount = carts.items_total * carts.discount_percent // 100
-    delivery = np.where(carts.items_total < _FREE_DELIVERY_FROM, _DELIVERY, 0)
-    known = identity.has_account(chance, sent.person)
+    discount, delivery, total, given_back = _amounts(carts)
+    known, in_part = identity.has_account(chance, sent.person), sent.status == _PARTLY_REFUNDED
+    nobody = ~known & chance.happens("placeholder", sent.key, untidy.PLACEHOLDER_GUESTS * is_untidy)
     orders = join(
         *('{"order_id": "', identity.order_id(chance, sent.key), '"'),
         only(known, join(', "user_id": "', identity.user_id(chance, sent.person[known]), '"')),
+        only(nobody, _PLACEHOLDERS.take(chance.below("which placeholder", sent.key[nobody], 2))),
         *(', "status": "', _STATUSES.take(sent.status)),
         *('", "created_at": "', text.seconds(sent.created_at)),
         *('", "updated_at": "', text.seconds(sent.updated_at)),
         *('", "items_total": ', text.money(carts.items_total), ', "discount": ', text.money(discount)),
         *(', "delivery": ', text.money(delivery)),
-        *(', "total": ', text.money(carts.items_total - discount + delivery)),
+        *(', "total": ', text.money(total)),
+        only(in_part, join(', "refunded": ', text.money(given_back[in_part]))),
         *(', "items": ', text.array(items, filled.sum(axis=1))),
         table(["", f', "snapshot_date": "{date_of(day)}"']).take(sent.resent.astype(np.int64)),
         *(', "received_at": "', text.microseconds(sent.received_at), '"}'),

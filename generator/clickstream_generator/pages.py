@@ -7,6 +7,7 @@ import numpy as np
 from clickstream_generator.catalog import CATALOG
 
 ORIGIN = "https://hearth.example"
+PAYMENT_PROVIDER = "https://www.paypal.com/"
 
 
 class Page(NamedTuple):

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Literal, get_args
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-Source = Literal["tracker", "metrica", "both"]
+Source = Literal["tracker", "metrica", "both", "snowplow", "segment", "ga4"]
 
 FIRST_DATE = date(2026, 3, 1)
 MAX_DAYS = 3650
@@ -77,7 +77,13 @@ class Profile:
     timezone: str = "Europe/Samara"
     max_late_days: int = 2
     faults: Faults = field(default_factory=Faults)
+    untidy: bool = False
+    """With bots, click ids, returns from a payment page, partial refunds and guests under a made-up id."""
     edition: int = EDITION
+
+    @property
+    def trackers(self) -> tuple[str, ...]:
+        return ("tracker", "metrica") if self.source == "both" else (self.source,)
 
     def __post_init__(self) -> None:
         if self.edition != EDITION:
@@ -86,7 +92,7 @@ class Profile:
         _require("Events per day", self.events_per_day, 1, MAX_EVENTS_PER_DAY)
         _require("The maximum lateness in days", self.max_late_days, 1, MAX_DAYS)
         if self.source not in get_args(Source):
-            raise WorldError(f"The source must be tracker, metrica or both, not {self.source!r}.")
+            raise WorldError(f"The source must be one of {', '.join(get_args(Source))}, not {self.source!r}.")
         try:
             ZoneInfo(self.timezone)
         except (ZoneInfoNotFoundError, ValueError, OSError):

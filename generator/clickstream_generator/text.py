@@ -35,10 +35,14 @@ def only(rows: Mask, values: Text) -> Text:
     return pa.concat_arrays([table([""]), values]).take(np.cumsum(rows) * rows)
 
 
-def array(values: Text, lengths: Ints) -> Text:
-    """JSON arrays of the given lengths, from their elements in order."""
+def listed(values: Text, lengths: Ints) -> Text:
+    """`a, b, c`: lists of the given lengths, from their elements in order."""
     offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
-    return join("[", pc.binary_join(pa.ListArray.from_arrays(offsets, values), ", "), "]")
+    return pc.binary_join(pa.ListArray.from_arrays(offsets, values), ", ")
+
+
+def array(values: Text, lengths: Ints) -> Text:
+    return join("[", listed(values, lengths), "]")
 
 
 def number(values: Ints | Bits) -> Text:
@@ -52,6 +56,15 @@ def money(kopecks: Ints) -> Text:
 def microseconds(moments: Ints) -> Text:
     """`2026-03-01 10:00:00.123456`, in UTC."""
     return pa.array(moments, pa.timestamp("us")).cast(pa.string())
+
+
+def milliseconds(moments: Ints) -> Text:
+    return pa.array(moments // 1000, pa.timestamp("ms")).cast(pa.string())
+
+
+def iso(moments: Ints) -> Text:
+    """`2026-03-01T10:00:00.123Z`."""
+    return join(pc.binary_replace_slice(milliseconds(moments), 10, 11, "T"), "Z")
 
 
 def seconds(moments: Ints) -> Text:

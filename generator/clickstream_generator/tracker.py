@@ -3,20 +3,22 @@
 import numpy as np
 
 from clickstream_generator import identity, text
-from clickstream_generator.actions import ADD_TO_CART, EVENT_TYPES, PURCHASE, Actions
-from clickstream_generator.audience import DEVICES, LINKS, PLACES, UTM_FIELDS, Device
-from clickstream_generator.carts import draw_carts
+from clickstream_generator.actions import EVENT_TYPES
+from clickstream_generator.audience import BOTS, DEVICES, LINKS, PLACES, UTM_FIELDS, Device
 from clickstream_generator.catalog import CATALOG
-from clickstream_generator.chance import Chance, Ints
+from clickstream_generator.chance import Chance
 from clickstream_generator.pages import PAGES
+from clickstream_generator.scene import Rendered, Scene
 from clickstream_generator.text import Text, join, members, only, table
-from clickstream_generator.traffic import Deliveries, Traffic
 from clickstream_generator.visits import BEGAN_CHECKOUT, Visits
 
-TOPICS = ("browser_events", "location_events", "device_events", "geo_events")
+TOPICS = ("device_events", "geo_events", "location_events", "browser_events")
+"""An event's context goes first, so a reader in between meets no orphan."""
 
 
 def _user_agent(device: Device) -> str:
+    if device in BOTS:
+        return device.user_agent
     platform = "; ".join(filter(None, (device.os, device.model)))
     engine = "Gecko/20100101" if device.browser == "Firefox" else "AppleWebKit/537.36 (KHTML, like Gecko)"
     return f"Mozilla/5.0 ({platform}) {engine} {device.browser.replace(' ', '')}/{device.version}.0"
@@ -53,25 +55,19 @@ _PLACES = table(
 )
 
 
-def event_ids(chance: Chance, action_keys: Ints) -> Text:
-    return text.uuid(chance, "event id", action_keys)
+event_ids, client_ids = identity.event_uuids, identity.cookie_uuids
 
 
-def client_ids(chance: Chance, cookies: Ints) -> Text:
-    return text.uuid(chance, "cookie id", cookies)
+def ids_in(message: str) -> dict[str, str]:
+    return identity.json_ids(message, "event_id", "click_id", "user_domain_id")
 
 
-def _goods(chance: Chance, actions: Actions, visit_keys: Ints) -> Text:
-    adds, buys = actions.type == ADD_TO_CART, actions.type == PURCHASE
-    carts = draw_carts(chance, visit_keys[buys])
-    filled = carts.quantity > 0
+def _goods(scene: Scene) -> Text:
     purchase = join(
-        *(', "purchase_id": "', identity.order_id(chance, visit_keys[buys])),
-        *('", "purchase_revenue": ', text.money(carts.declared)),
-        *(', "product_ids": ', text.array(_SKUS.take(carts.product[filled]), filled.sum(axis=1))),
+        ', "purchase_id": "', scene.order_id, '", "purchase_revenue": ', text.money(scene.carts.declared)
     )
-    added = join(', "product_ids": [', _SKUS.take(actions.product[adds]), "]")
-    return join(only(adds, added), only(buys, purchase))
+    skus = scene.goods(lambda product, _: _SKUS.take(product), ', "product_ids": [', "]")
+    return join(only(scene.buys, purchase), skus)
 
 
 def _contexts(chance: Chance, visits: Visits, click_id: Text) -> tuple[Text, Text]:
@@ -89,37 +85,31 @@ def _contexts(chance: Chance, visits: Visits, click_id: Text) -> tuple[Text, Tex
     return device, geo
 
 
-def render(traffic: Traffic, sent: Deliveries) -> dict[str, tuple[Text, Ints]]:
-    """Each topic's messages, with the times at which they are received."""
-    chance, actions = traffic.chance, traffic.actions[sent.action]
-    rows, visit = np.unique(actions.visit, return_inverse=True)
-    visits = traffic.visits[rows]
-    link = visits.link[visit]
-    event_id, click_id = event_ids(chance, actions.key), text.uuid(chance, "click id", visits.key)
+def render(scene: Scene) -> Rendered:
+    chance, actions, sent, visits, visit = scene.chance, scene.actions, scene.sent, scene.visits, scene.visit
+    event_id, click_id = event_ids(scene), text.uuid(chance, "click id", visits.key)
     end = join(', "received_at": "', text.microseconds(sent.received_at), '"}')
-    language = np.where(sent.other_language, len(PLACES), visits.place[visit])
+    referer_medium = _REFERER_MEDIUMS.take(np.where(actions.opens_visit, scene.link, len(LINKS)))
 
     browser = join(
         *('{"event_id": "', event_id, '", "event_timestamp": "', text.microseconds(sent.time)),
         *('", "event_type": "', _TYPES.take(actions.type), '", "click_id": "', click_id.take(visit), '"'),
-        *(_BROWSERS.take(visits.device[visit]), ', "browser_language": "', _LANGUAGES.take(language), '"'),
-        *(_goods(chance, actions, visits.key[visit]), end),
+        *(_BROWSERS.take(scene.device), ', "browser_language": "', _LANGUAGES.take(scene.language), '"'),
+        *(_goods(scene), end),
     )
     location = join(
         *('{"event_id": "', event_id),
-        *('", "page_url": "', identity.url(actions.page, link, actions.opens_visit)),
-        *('", "page_url_path": "', _PATHS.take(actions.page)),
-        *('", "referer_url": "', identity.referer(actions.previous_page, link)),
-        *('", "referer_medium": "', _REFERER_MEDIUMS.take(np.where(actions.opens_visit, link, len(LINKS)))),
-        *('"', _UTM.take(link), end),
+        *('", "page_url": "', scene.url, '", "page_url_path": "', _PATHS.take(actions.page)),
+        *('", "referer_url": "', scene.referer, '", "referer_medium": "', referer_medium),
+        *('"', _UTM.take(scene.link), end),
     )
     device, geo = _contexts(chance, visits, click_id)
-    has_device = ~traffic.lost_click[actions.visit]
-    has_geo = has_device & ~traffic.lacks_geo[actions.visit]
+    has_device = ~scene.traffic.lost_click[actions.visit]
+    has_geo = has_device & scene.has_geo
     messages = (
-        (browser, sent.received_at),
-        (location, sent.received_at),
         (join(device.take(visit[has_device]), end.filter(has_device)), sent.received_at[has_device]),
         (join(geo.take(visit[has_geo]), end.filter(has_geo)), sent.received_at[has_geo]),
+        (location, sent.received_at),
+        (browser, sent.received_at),
     )
     return dict(zip(TOPICS, messages, strict=True))

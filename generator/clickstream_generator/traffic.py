@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clickstream_generator import untidy
 from clickstream_generator.actions import LONGEST_VISIT, Actions, draw_actions
 from clickstream_generator.chance import Chance, Ints, Mask
 from clickstream_generator.columns import Columns
@@ -18,6 +19,8 @@ _LAST_MESSAGE = LONGEST_VISIT + HOUR + MINUTE
 _HELD_BACK = 0.6
 """The share of an offline visit's actions, its first aside, that wait for the connection."""
 _LATE_IF_OFFLINE = _HELD_BACK * 0.8
+_HIDE_BOTS = ("metrica", "ga4")
+"""These services leave known bots out of their exports."""
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,13 @@ class Traffic:
 
     def __init__(self, profile: Profile, timeline: Timeline, day: int, incidents: Incidents) -> None:
         self.chance = chance = Chance(profile.seed)
-        self._profile, self._timeline = profile, timeline
+        self.profile, self._timeline = profile, timeline
         self._start, self._end = timeline.midnight(day), timeline.midnight(day + 1)
 
         earliest = max(day - profile.max_late_days - 2, 0)
-        keys = [self._still_sending(timeline.visits_of(earlier)) for earlier in range(earliest, day)]
-        self.visits: Visits = draw_visits(chance, timeline, np.concatenate([*keys, timeline.visits_of(day)]))
+        keys = [self._still_sending(self._visits_of(earlier)) for earlier in range(earliest, day)]
+        visits = draw_visits(chance, timeline, np.concatenate([*keys, self._visits_of(day)]))
+        self.visits: Visits = untidy.disguised(chance, visits) if profile.untidy else visits
         actions = draw_actions(chance, self.visits)
         self.actions: Actions = actions[~actions.blocked]
 
@@ -49,19 +53,33 @@ class Traffic:
         """For each action, whether this is the day of its first delivery."""
         self.deliveries = self._deliveries(incidents.conflicting_versions)
 
-        metrica_share = {"tracker": 0, "both": 0.5, "metrica": 1}[profile.source]
-        self.on_metrica = chance.happens("tracker", self.visits.cookie, metrica_share)
+        self.told_by = self._told_by(self.visits.cookie)
+        """For each of the world's trackers, its visits."""
         self.lacks_geo = chance.happens("missing geo", self.visits.key, profile.faults.missing_geo)
         self.lost_click = self._lost_clicks(incidents.lost_clicks)
+
+    def _told_by(self, cookies: Ints) -> dict[str, Mask]:
+        if self.profile.source != "both":
+            return {self.profile.source: np.ones(len(cookies), bool)}
+        on_metrica = self.chance.happens("tracker", cookies, 0.5)
+        return {"tracker": ~on_metrica, "metrica": on_metrica}
+
+    def _visits_of(self, day: int) -> Ints:
+        keys = self._timeline.visits_of(day)
+        if not self.profile.untidy:
+            return keys
+        bots = untidy.bot_visits(self.chance, keys)
+        shown = [bots[told] for name, told in self._told_by(bots).items() if name not in _HIDE_BOTS]
+        return np.sort(np.concatenate([keys, *shown]))
 
     def _today(self, moments: Ints) -> Mask:
         return (self._start <= moments) & (moments < self._end)
 
     def _offline(self, keys: Ints) -> Mask:
-        return self.chance.happens("offline", keys, self._profile.faults.late_events / _LATE_IF_OFFLINE)
+        return self.chance.happens("offline", keys, self.profile.faults.late_events / _LATE_IF_OFFLINE)
 
     def _time_offline(self, keys: Ints) -> Ints:
-        longest = self._profile.max_late_days * DAY - MINUTE
+        longest = self.profile.max_late_days * DAY - MINUTE
         quantiles = {0: MINUTE, 0.35: 15 * MINUTE, 0.6: 2 * HOUR, 0.8: 10 * HOUR, 1: longest}
         return self.chance.amount("time offline", keys, quantiles)
 
@@ -90,21 +108,27 @@ class Traffic:
 
         A coin for each visit would let one long visit make five times that share of a small day.
         """
-        if not share:
+        if not share or "tracker" not in self.told_by:
             return np.zeros(len(self.visits), bool)
         sending = self.actions.visit[self._deliveries(conflict_share=0).action]
-        events = np.bincount(sending, minlength=len(self.visits)) * ~self.on_metrica
+        events = np.bincount(sending, minlength=len(self.visits)) * self.told_by["tracker"]
         order = np.argsort(self.chance.bits("lost", self.visits.key))
         lost = np.empty(len(events), bool)
         lost[order] = np.cumsum(events[order]) - events[order] / 2 < share * events.sum()
         return lost & (events > 0)
 
+    def once(self, actions: Mask) -> Deliveries:
+        """The first delivery of each of these actions."""
+        rows = np.flatnonzero(actions)
+        return Deliveries(
+            rows, self.first_received_at[rows], self.actions.time[rows], np.zeros(len(rows), bool)
+        )
+
     def _deliveries(self, conflict_share: float) -> Deliveries:
         chance, actions = self.chance, self.actions
-        everything = np.arange(len(actions))
-        first = Deliveries(everything, self.first_received_at, actions.time, np.zeros(len(actions), bool))
+        first = self.once(np.ones(len(actions), bool))
 
-        repeats = first[chance.happens("repeat", actions.key, self._profile.faults.repeats)]
+        repeats = first[chance.happens("repeat", actions.key, self.profile.faults.repeats)]
         retry = chance.amount("retry", actions.key[repeats.action], _RETRY)
         repeats = replace(repeats, received_at=repeats.received_at + retry)
 

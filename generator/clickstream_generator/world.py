@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clickstream_generator import metrica, orders, tracker
+from clickstream_generator import orders
 from clickstream_generator.chance import Chance, Ints
+from clickstream_generator.formats import FORMATS, Format
 from clickstream_generator.garbage import with_garbage
 from clickstream_generator.profile import NO_INCIDENTS, Incidents, Profile, require_day
+from clickstream_generator.scene import Scene
 from clickstream_generator.text import Text
 from clickstream_generator.timeline import Timeline, date_of
-from clickstream_generator.traffic import Traffic
+from clickstream_generator.traffic import Deliveries, Traffic
 
-TOPICS = ("device_events", "geo_events", "location_events", "browser_events", metrica.TOPIC, orders.TOPIC)
-"""In the order of sending: an event's context goes first, so a reader in between meets no orphan."""
+TOPICS = (*(topic for each in FORMATS.values() for topic in each.TOPICS), orders.TOPIC)
 
 _ACTIONS_PER_BATCH = 32_768
 
@@ -23,7 +24,12 @@ _ACTIONS_PER_BATCH = 32_768
 class Batch(NamedTuple):
     topic: str
     messages: Text
-    """One JSON object each, in the order in which they are received."""
+    """In the order in which they are received."""
+
+
+def topics_of(profile: Profile) -> tuple[str, ...]:
+    """In the order of sending."""
+    return (*(topic for name in profile.trackers for topic in FORMATS[name].TOPICS), orders.TOPIC)
 
 
 class World:
@@ -48,7 +54,7 @@ class Day:
         self.date = date_of(number)
         self.start, self.end = world.timeline.midnight(number), world.timeline.midnight(number + 1)
         self.traffic = Traffic(world.profile, world.timeline, number, incidents)
-        self.orders = orders.draw_orders(world.chance, world.timeline, number)
+        self.orders = orders.draw_orders(world.chance, world.timeline, number, world.profile.untidy)
 
     @property
     def events(self) -> int:
@@ -66,19 +72,21 @@ class Day:
         for window in self.windows(start, end):
             yield from self._render(window)
 
+    def scenes(self, sent: Deliveries) -> Iterator[tuple[Format, Scene]]:
+        """The deliveries, shared out among the world's trackers."""
+        for name, told in self.traffic.told_by.items():
+            yield FORMATS[name], Scene(self.traffic, sent[told[self.traffic.actions.visit[sent.action]]])
+
     def _render(self, window: tuple[int, int]) -> Iterator[Batch]:
         def within(moments: Ints) -> slice:
             return slice(*np.searchsorted(moments, window))
 
-        traffic, chance = self.traffic, self.world.chance
-        sent = traffic.deliveries[within(traffic.deliveries.received_at)]
-        as_hits = traffic.on_metrica[traffic.actions.visit[sent.action]]
-        rendered = {
-            **tracker.render(traffic, sent[~as_hits]),
-            **metrica.render(traffic, sent[as_hits]),
-            **orders.render(chance, self.orders[within(self.orders.received_at)], self.number),
-        }
-        for topic in TOPICS:
-            messages = with_garbage(chance, self.world.profile.faults.garbage, topic, *rendered[topic])
-            if len(messages):
-                yield Batch(topic, messages)
+        deliveries, chance, profile = self.traffic.deliveries, self.world.chance, self.world.profile
+        rendered = [
+            wire.render(scene) for wire, scene in self.scenes(deliveries[within(deliveries.received_at)])
+        ]
+        placed = self.orders[within(self.orders.received_at)]
+        for topics in (*rendered, orders.render(chance, placed, self.number, profile.untidy)):
+            for topic, sent in topics.items():
+                if len(messages := with_garbage(chance, profile.faults.garbage, topic, *sent)):
+                    yield Batch(topic, messages)

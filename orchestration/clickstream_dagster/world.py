@@ -34,10 +34,12 @@ class WorldConfig(dg.Config):
     events_per_day: int | None = None
     source: str | None = None
     faults: list[str] = []  # noqa: RUF012  (Pydantic copies it.)
+    untidy: bool | None = None
     direct: bool = False
 
     def options(self) -> WorldOptions:
-        return WorldOptions(self.seed, self.events_per_day, self.source, faults=parse_faults(self.faults))
+        faults = parse_faults(self.faults)
+        return WorldOptions(self.seed, self.events_per_day, self.source, faults=faults, untidy=self.untidy)
 
     def play(self, warehouse: Warehouse, days: range) -> list[PlayedDay]:
         return play_days(warehouse, days, self.options(), Via.direct if self.direct else None)

@@ -19,7 +19,7 @@ from clickstream_generator.chance import Chance
 from clickstream_generator.files import write_files
 from clickstream_generator.manifest import manifest_of
 from clickstream_generator.profile import EDITION, MAX_DAYS, Faults, Incidents, Profile, WorldError
-from clickstream_generator.world import TOPICS, World
+from clickstream_generator.world import World, topics_of
 from tests.conftest import ROOT
 from tests.world.reading import events, good, grouped, local_date, moment, raw_day, read
 
@@ -75,7 +75,7 @@ def test_a_day_holds_what_is_received_between_its_midnights(zone, number, hours)
         datetime(2026, 3, 1) + timedelta(days=number), time(), ZoneInfo(zone)
     ).timestamp()
     topics = read(profile, [number])
-    assert set(topics) == set(TOPICS)
+    assert set(topics) == set(topics_of(profile))
     for messages in topics.values():
         received = [moment(message["received_at"]).timestamp() for message in messages]
         assert received == sorted(received)
@@ -163,7 +163,7 @@ def test_extreme_worlds_still_give_json(number, share):
     [
         (lambda: Profile(seed=-1), "seed must be between 0"),
         (lambda: Profile(events_per_day=10**9), "between 1 and 10,000,000"),
-        (lambda: Profile(source="ga4"), "tracker, metrica or both"),
+        (lambda: Profile(source="matomo"), "one of tracker, metrica, both, snowplow"),
         (lambda: Profile(timezone="Mars/Olympus"), "Unknown time zone"),
         (lambda: Profile(edition=0), "another edition"),
         (lambda: Faults(repeats=float("nan")), "share of repeats"),

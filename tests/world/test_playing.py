@@ -9,7 +9,7 @@ from datetime import timedelta
 import pytest
 
 from clickstream.core.errors import ClickstreamError
-from clickstream.core.sources import declarations, raw_table, raw_tables
+from clickstream.core.sources import raw_table, raw_tables
 from clickstream.delivery import Via, deliver
 from clickstream.delivery.direct import DirectSender
 from clickstream.warehouse.connection import Warehouse
@@ -18,7 +18,7 @@ from clickstream.world.manifest import read_manifest
 from clickstream.world.options import WorldOptions
 from clickstream.world.play import play_days
 from clickstream_generator.profile import Faults, Incidents, Profile
-from clickstream_generator.world import World
+from clickstream_generator.world import World, topics_of
 from tests.conftest import run_cli, scratch_settings
 from tests.world.marts import execute, value
 from tests.world.reading import events, raw_day, read
@@ -43,7 +43,7 @@ def stg(warehouse, day):
     sql = "select raw from {} where load_id = 'world-{}'"
     return {
         topic: sorted(raw for (raw,) in warehouse.rows(sql.format(warehouse.table("stg", table), day)))
-        for topic, table in ((topic, raw_table(topic)) for topic in declarations())
+        for topic, table in ((topic, raw_table(topic)) for topic in topics_of(PROFILE))
     }
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 from clickstream_generator.profile import NO_FAULTS, Faults, Incidents, Profile
-from clickstream_generator.world import TOPICS
+from clickstream_generator.world import topics_of
 from tests.world.reading import (
     SAMARA,
     deliveries,
@@ -24,6 +24,7 @@ from tests.world.reading import (
 
 CLEAN = Profile(events_per_day=8000, faults=NO_FAULTS)
 DAYS = range(14)
+TOPICS = topics_of(CLEAN)
 
 
 @pytest.fixture(scope="module")
