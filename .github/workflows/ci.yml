@@ -24,6 +24,7 @@ jobs:
           - lint
           - test
           - test-resilience
+          - test-upgrade
           - test-dagster
           - test-kafka
           - test-cluster
@@ -36,6 +37,8 @@ jobs:
           - {target: test, python: "3.13"}
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0  # test-upgrade runs the code of an earlier commit.
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
