@@ -1,10 +1,10 @@
 name: clickstream
-version: "0.1.0"
+version: "0.2.0"
 profile: clickstream
 require-dbt-version: [">=1.11.0", "<2.0.0"]
 
 model-paths: [models]
-macro-paths: [macros]
+macro-paths: [macros, starter/macros/naming]
 seed-paths: [seeds]
 snapshot-paths: [snapshots]
 test-paths: [tests/dbt]
@@ -13,54 +13,74 @@ docs-paths: [models, lessons]
 clean-targets: [target]
 query-comment: null
 
+# No result depends on these.
 flags:
   send_anonymous_usage_stats: false
-  # A refused start (someone else's database, a changed zone) must stop every model.
-  skip_nodes_if_on_run_start_fails: true
-  # The debug log holds every statement, and so the credentials in Kafka and dictionary DDL.
   log_level_file: info
-  # The materializations ask the server for what they need, so listing every database first is wasted.
+  # Listing every database first is wasted when a run has few models.
   populate_cache: false
   # With --select, run a test of several models only if all of them are being built or lie upstream.
   indirect_selection: buildable
 
-# Vars and their defaults are in macros/settings.sql, because each can come from the environment too.
+# The other vars and their defaults are in macros/settings.sql, because each can come from the environment too.
+vars:
+  built_in_source_models:
+    - ods_browser_event
+    - ods_location_event
+    - ods_device_by_click
+    - ods_geo_by_click
+    - dds_tracker_event_v
+    - ods_hit
+    - dds_metrica_event_v
+    - ods_order
 
-on-run-start: "{{ start_run() }}"
-on-run-end: "{{ end_run(results) }}"
+on-run-start: "{{ clickstream.start_run() }}"
+on-run-end: "{{ clickstream.end_run(results) }}"
 
 models:
   clickstream:
     meta:
+      +schema: meta
       +tags: [landing]
       +docs: {node_color: "#7a7f87"}
     staging:
       +schema: stg
-      +materialized: kafka_landing
-      +tags: [landing]
       +docs: {node_color: "#a8642a"}
     ods:
       +schema: ods
-      +materialized: view
       +docs: {node_color: "#5b7c99"}
     dds:
       +schema: dds
-      +materialized: view
+      # Without it the missing side of an outer join reads 0 and '', not NULL.
+      +query_settings: {join_use_nulls: 1}
       +docs: {node_color: "#2f7d6d"}
     dm:
       +schema: dm
-      +materialized: view
+      +query_settings: {join_use_nulls: 1}
       +docs: {node_color: "#b8860b"}
+    gates:
+      +docs: {node_color: "#b03a2e"}
+
+sources:
+  clickstream:
+    sources:
+      +freshness:
+        warn_after: {count: 2, period: hour}
+        error_after: {count: 26, period: hour}
+      +loaded_at_query: "{{ '{{ clickstream.last_delivery(this) }}' }}"
 
 seeds:
   clickstream:
     +schema: ref
+    # A seed may gain a column.
+    +full_refresh: true
+    +engine: "{{ \"ReplicatedMergeTree('/clickhouse/tables/{uuid}/{shard}', '{replica}')\" if target.cluster else 'MergeTree' }}"
 
 snapshots:
   clickstream:
     +schema: history
 
-data_tests:
+# A unit test runs a model's SQL without its query_settings.
+unit_tests:
   clickstream:
-    +store_failures: true
-    +schema: audit
+    +enabled: "{{ ((target.custom_settings or {}).get('join_use_nulls') == 1) | as_bool }}"

@@ -1,14 +1,14 @@
-{# All table DDL passes through here, so this file alone knows about clusters. #}
+{# All our table DDL passes through here, so this file alone knows about clusters. #}
 
 {% macro on_cluster() %}
-    {{ return('on cluster ' ~ literal(target.cluster) if target.cluster else '') }}
+    {{ return('on cluster ' ~ clickstream.literal(target.cluster) if target.cluster else '') }}
 {% endmacro %}
 
 
 {# Replicas find each other by the table's UUID. A path made of its name, which many servers have as their
    default, would not survive an EXCHANGE. ClickHouse Cloud replicates plain engines itself. #}
-{% macro table_engine(engine) %}
-    {% if not target.cluster or 'MergeTree' not in engine %}
+{% macro table_engine(engine='MergeTree') %}
+    {% if not target.cluster or engine.startswith('Replicated') %}
         {{ return(engine) }}
     {% endif %}
     {% set name, _, arguments = engine.partition('(') %}
@@ -19,55 +19,58 @@
 
 {# Wait until this replica has all that the others wrote to a table. #}
 {% macro sync_replica(relation) %}
-    {% if target.cluster %}
-        {% do run('system sync replica ' ~ relation ~ ' lightweight') %}
-    {% endif %}
+    {% do clickstream.run('system sync replica ' ~ relation ~ ' lightweight') if target.cluster %}
 {% endmacro %}
 
 
-{# `columns` holds [name, type and options] pairs; `extra` is projections and indexes. #}
-{% macro create_table(relation, columns, engine='MergeTree', order_by=none, partition_by=none, tag={}, extra=none, settings={}) %}
+{# `columns` holds [name, type and options] pairs, `extra` projections and indexes, `clauses` the keys and TTL. #}
+{% macro create_table(relation, columns, clauses='order by ()', engine='MergeTree', properties={}, extra=none, settings={}) %}
     {% set ddl %}
-        create table if not exists {{ relation }} {{ on_cluster() }} (
+        create table if not exists {{ relation }} {{ clickstream.on_cluster() }} (
             {% for name, type in columns %}`{{ name }}` {{ type }}{{ ',' if extra or not loop.last }}
             {% endfor %}{{ extra or '' }}
         )
-        engine = {{ table_engine(engine) }}
-        {% if partition_by %}partition by {{ partition_by }}{% endif %}
-        order by ({{ order_by if order_by is string else (order_by or []) | join(', ') }})
+        engine = {{ clickstream.table_engine(engine) }}
+        {{ clauses }}
         {# A replicated table would drop a block that equals an earlier one, as a repeated write does. #}
-        settings allow_nullable_key = 1, replicated_deduplication_window = 0{% for name, value in settings.items() %}, {{ name }} = {{ value }}{% endfor %}
-        comment {{ tag_comment(tag) }}
+        settings {{ clickstream.assignments(dict({'allow_nullable_key': 1, 'replicated_deduplication_window': 0}, **settings)) }}
+        comment '{{ clickstream.marker(properties) }}'
     {% endset %}
-    {% do run(ddl) %}
+    {% do clickstream.run(ddl) %}
 {% endmacro %}
 
 
-{# SYNC waits for the queries that still use the table. #}
+{# SYNC waits for the queries that still use the table. By default a server refuses to drop more than 50 GB. #}
 {% macro drop_table(relation) %}
-    {% do run('drop table if exists ' ~ relation ~ ' ' ~ on_cluster() ~ ' sync') %}
+    {% do clickstream.run('drop table if exists ' ~ relation ~ ' ' ~ clickstream.on_cluster() ~ ' sync settings max_table_size_to_drop = 0') %}
 {% endmacro %}
 
 
 {# Put a finished table in the place of another in one step: a reader sees the old one or the new one. #}
 {% macro swap_in(finished, relation, exists) %}
     {% if exists %}
-        {% do run('exchange tables ' ~ finished ~ ' and ' ~ relation ~ ' ' ~ on_cluster()) %}
-        {% do drop_table(finished) %}
+        {% do clickstream.run('exchange tables ' ~ finished ~ ' and ' ~ relation ~ ' ' ~ clickstream.on_cluster()) %}
+        {% do clickstream.drop_table(finished) %}
     {% else %}
-        {% do run('rename table ' ~ finished ~ ' to ' ~ relation ~ ' ' ~ on_cluster()) %}
+        {% do clickstream.run('rename table ' ~ finished ~ ' to ' ~ relation ~ ' ' ~ clickstream.on_cluster()) %}
     {% endif %}
 {% endmacro %}
 
 
-{# The comment of each of our objects marks it as ours and says how it was built. It moves with the
-   data through an EXCHANGE or a backup, which a row in another table would not. #}
-{% macro tag_comment(tag={}) -%}
-    '[clickstream{% for name, value in tag.items() %} {{ name }}={{ value }}{% endfor %}]'
+{# A table's comment marks it as ours and holds its properties: how it was built. It moves with the data
+   through an EXCHANGE or a backup, which a row in another table would not. #}
+{% macro marker(properties={}) -%}
+    [clickstream{% for name, value in properties.items() %} {{ name }}={{ value }}{% endfor %}]
 {%- endmacro %}
 
 
-{% macro read_tag(comment) %}
-    {% set found = modules.re.search('\\[clickstream([^\\]]*)\\]', comment or '') %}
+{% macro properties_in(comment) %}
+    {% set found = modules.re.search('\\[clickstream([^\\]]*)\\]$', comment or '') %}
     {{ return(dict(modules.re.findall('(\\w+)=(\\S+)', found.group(1))) if found else none) }}
+{% endmacro %}
+
+
+{# A relation as system tables and the ledger spell it. #}
+{% macro name_of(relation) %}
+    {{ return(relation | string | replace('`', '')) }}
 {% endmacro %}

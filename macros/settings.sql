@@ -1,7 +1,7 @@
 {# A setting is the dbt var of that name, else CLICKSTREAM_<NAME> in the environment, else the default here. #}
 {% macro setting(name) %}
     {% set default = {
-        'prefix': '',
+        'sources': '',
         'timezone': 'Europe/Samara',
         'kafka': true,
         'topics': {},
@@ -19,11 +19,11 @@
         {{ return(default) }}
     {% endif %}
 
-    {% set text = tojson(given) if given is mapping else given | string | trim %}
+    {% set text = tojson(given) if given is mapping else given | join(',') if given is sequence and given is not string else given | string | trim %}
     {% set flag = ['true|false|yes|no|on|off|1|0', 'true or false'] %}
     {% set count = ['[1-9][0-9]{0,8}', 'a whole number above 0'] %}
     {% set pattern, expected = {
-        'prefix': ['[a-z_][a-z0-9_]*', 'letters, digits and underscores, not starting with a digit'],
+        'sources': ['[a-z0-9_, ]+', 'a list such as snowplow,segment'],
         'timezone': ['[a-z0-9_+/-]+', 'a zone name such as Europe/Berlin'],
         'kafka': flag,
         'topics': ['[{].*[}]', 'a mapping such as {"hits": "my_hits", "orders": null}'],
@@ -37,7 +37,7 @@
         'chunk_rows': count,
     }[name] %}
     {% if not modules.re.match('(?s)^(?:' ~ pattern ~ ')$', text | lower) %}
-        {% do refuse("The setting " ~ name ~ " is '" ~ text ~ "', but must be " ~ expected ~ ".") %}
+        {% do clickstream.refuse("The setting " ~ name ~ " is '" ~ text ~ "', but must be " ~ expected ~ ".") %}
     {% endif %}
 
     {% if default is boolean %}
@@ -53,10 +53,16 @@
 
 {# The reporting zone, as a SQL literal. #}
 {% macro zone() %}
-    {{ return("'" ~ setting('timezone') ~ "'") }}
+    {{ return("'" ~ clickstream.setting('timezone') ~ "'") }}
 {% endmacro %}
 
 
 {% macro refuse(message) %}
     {% do exceptions.raise_compiler_error(message) %}
+{% endmacro %}
+
+
+{# Whether this is a command that builds or tests, rather than one that parses, compiles or shows. #}
+{% macro is_writing() %}
+    {{ return(execute and flags.WHICH in ['build', 'run', 'seed', 'snapshot', 'test', 'retry']) }}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {% snapshot order_status %}
 
-{{ config(unique_key='order_id', strategy='check', check_cols=['status', 'total'], order_by='order_id', meta={'fenced': true}) }}
+{{ history_table('order_id', check_cols=['status', 'total']) }}
 
 select order_id, user_id, status, total, updated_at
 from {{ ref('dds_order') }}

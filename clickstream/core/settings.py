@@ -10,7 +10,7 @@ from pydantic import ByteSize, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from clickstream.core.errors import ClickstreamError
-from clickstream.core.sources import declarations, raw_table
+from clickstream.core.sources import declaration, declarations, raw_table
 
 LOOPBACK = "127.0.0.1"
 #: Every variable that configures the warehouse starts with one of these.
@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     timezone: str = Field("Europe/Samara", alias="CLICKSTREAM_TIMEZONE")
     memory: ByteSize = Field(ByteSize(4 * 2**30), alias="CLICKSTREAM_MEMORY", ge=512 * 2**20)
     topics: dict[str, str | None] = Field(default_factory=dict, alias="CLICKSTREAM_TOPICS")
+    sources: str = Field("", alias="CLICKSTREAM_SOURCES")
     kafka: bool = Field(True, alias="CLICKSTREAM_KAFKA")
     delivery_timeout: float = Field(120, alias="CLICKSTREAM_DELIVERY_TIMEOUT", gt=0)
 
@@ -106,7 +107,12 @@ class Settings(BaseSettings):
 
     def topic_name(self, topic: str) -> str | None:
         """A topic's name on the broker, or None when it is switched off."""
-        return self.topics.get(topic, topic)
+        return self.topics.get(topic, topic) if self.is_on(topic) else None
+
+    def is_on(self, topic: str) -> bool:
+        """False for a topic of an event source that CLICKSTREAM_SOURCES leaves out."""
+        source, wanted = declaration(topic).event_source, self.sources.replace(",", " ").split()
+        return not (source and wanted) or source in wanted
 
     def topic_names(self) -> dict[str, str]:
         """Default name -> name on the broker, for the topics that are switched on."""

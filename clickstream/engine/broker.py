@@ -3,11 +3,10 @@
 from ctypes import CDLL, c_char_p, c_size_t, c_void_p
 
 from clickstream.core.errors import ClickstreamError
-from clickstream.core.settings import Settings
 from clickstream.core.sources import PARTITIONS
 
 
-def start_broker(settings: Settings) -> str:
+def start_broker(topics: list[str]) -> str:
     """Start a broker that lasts as long as the process, and return its address.
 
     confluent-kafka only supplies the library. Its own way to a mock cluster cannot shorten the three
@@ -27,6 +26,6 @@ def start_broker(settings: Settings) -> str:
     if not cluster:
         raise ClickstreamError("The built-in Kafka broker did not start.")
     kafka.rd_kafka_mock_group_initial_rebalance_delay_ms(cluster, 0)
-    for name in settings.topic_names().values():
+    for name in topics:
         kafka.rd_kafka_mock_topic_create(cluster, name.encode(), PARTITIONS, 1)
     return str(kafka.rd_kafka_mock_cluster_bootstraps(cluster).decode())

@@ -40,12 +40,13 @@ def serve(settings: Settings, *, on_demand: bool, ready: Callable[[Engine], None
                 f"This home's engine already runs: port {other.port}, process {other.pid}."
             )
         time.sleep(0.05)
+    topics = list(settings.topic_names().values())  # The sandbox hides the project that declares them.
     _confine(settings, folder)
     access = Access(settings.user, settings.password, _reader_password(folder))
     with ExitStack() as stack:
         front = _listen(settings, access, on_demand)
         stack.callback(front.stop)
-        brokers = settings.kafka_bootstrap_servers or start_broker(settings)
+        brokers = settings.kafka_bootstrap_servers or start_broker(topics)
         database = Database(folder, write_config(settings, folder, brokers))
         stack.callback(database.close)  # Before the front, which waits for the queries that this cancels.
         stop = threading.Event()

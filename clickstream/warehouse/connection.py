@@ -111,14 +111,20 @@ class Warehouse:
 
         if not self._staged():
             with self.writing():
-                run_dbt_or_fail(self, ["run", "--select", "tag:landing"])
+                outcome = run_dbt_or_fail(self, ["run", "--select", "package:clickstream,tag:landing"])
+            built = {result.node.schema for result in outcome.result.results}  # type: ignore[union-attr]
+            if self.database("meta") not in built or not self.tables("stg"):
+                prefix = next(name for name in built if name.endswith("meta")).removesuffix("meta")
+                raise ClickstreamError(
+                    f"dbt built {prefix}meta, which these settings don't reach. Set CLICKSTREAM_PREFIX={prefix}, "
+                    "and the CLICKHOUSE_ variables as in your dbt profile."
+                )
 
     def _staged(self) -> bool:
-        from clickstream.core.project import project_dir
+        from clickstream.core.project import installed_package
 
-        state = {
-            file.stem.removeprefix("meta_") for file in (project_dir() / "models" / "meta").glob("*.sql")
-        }
+        models = (installed_package() / "models" / "meta").glob("*.sql")
+        state = {file.stem.removeprefix("meta_") for file in models}
         sql = "select name, engine_full from system.tables where database = {stg:String}"
         engines = dict(self.rows(sql, {"stg": self.database("stg")}))
         streams = self.settings.kafka and (self.engine or self.settings.kafka_bootstrap_servers)
@@ -129,7 +135,9 @@ class Warehouse:
                 not streams or (reads_it and f"{stem(topic)}_mv" in engines)
             )
 
-        return state <= self.tables("meta") and all(starmap(is_staged, self.settings.topic_names().items()))
+        # A warehouse of an earlier format has no `topics`, and dbt has to migrate it.
+        is_current = "topics" in engines and state <= self.tables("meta")
+        return is_current and all(starmap(is_staged, self.settings.topic_names().items()))
 
     @contextmanager
     def writing(self) -> Iterator[None]:

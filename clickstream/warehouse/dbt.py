@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clickstream.core.errors import ClickstreamError
-from clickstream.core.project import package_dir, project_dir
+from clickstream.core.project import installed_in, installed_package, package_dir, project_dir
 from clickstream.core.settings import LOOPBACK, Settings
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from clickstream.warehouse.connection import Warehouse
 
-_PARTS = ("dbt_project.yml", "profiles.yml", "models", "macros", "seeds", "snapshots", "tests/dbt", "lessons")
+_PARTS = ("models", "macros", "starter/macros", "seeds", "snapshots", "tests/dbt", "lessons")
 #: The variables that macros/settings.sql reads, beyond those that `Settings` knows.
 _VAR_PREFIX = "CLICKSTREAM_"
 
@@ -28,11 +28,9 @@ def copy_project(folder: Path) -> None:
     """Copy the shipped dbt project into a folder that holds none."""
     folder.mkdir(parents=True, exist_ok=True)
     for part in _PARTS:
-        source = package_dir() / part
-        if source.is_dir():
-            shutil.copytree(source, folder / part)
-        elif source.exists():
-            shutil.copyfile(source, folder / part)
+        shutil.copytree(package_dir() / part, folder / part)
+    for name in ("dbt_project.yml", "profiles.yml"):
+        shutil.copyfile(package_dir() / name, folder / name)
 
 
 def dbt_environment(settings: Settings) -> dict[str, str]:
@@ -56,6 +54,7 @@ def dbt_environment(settings: Settings) -> dict[str, str]:
         "CLICKHOUSE_PORT": str(settings.port),
         "DBT_TARGET_PATH": str(settings.home / "dbt" / f"{settings.prefix}{copy}target"),
         "DBT_LOG_PATH": str(settings.home / "dbt" / "logs"),
+        "CLICKSTREAM_PACKAGE": str(package_dir()),
         "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
     }
 
@@ -90,10 +89,31 @@ def run_dbt(
 
     # The adapter remembers, for the life of the process, databases that may since have been dropped.
     dbclient._ensured_databases.clear()
-    project = str(project_dir())
-    arguments = [*arguments, "--project-dir", project, "--profiles-dir", project]
+    arguments = [*arguments, *project_options(), *(["--log-level", "none"] if quiet else [])]
     with dbt_variables(warehouse.settings):
-        return dbtRunner(manifest).invoke([*arguments, "--log-level", "none"] if quiet else arguments)
+        install_package()
+        return dbtRunner(manifest).invoke(arguments)
+
+
+def profiles_dir() -> Path:
+    """Where dbt itself would look, were it run in the project's folder."""
+    if (project_dir() / "profiles.yml").is_file():
+        return project_dir()
+    return Path(os.environ.get("DBT_PROFILES_DIR") or Path.home() / ".dbt")
+
+
+def project_options() -> list[str]:
+    return ["--project-dir", str(project_dir()), "--profiles-dir", str(profiles_dir())]
+
+
+def install_package() -> None:
+    """Run `dbt deps` in a project that lists our package and lacks it, as a fresh clone does."""
+    from dbt.cli.main import dbtRunner
+
+    if project_dir() not in (installed_package(), package_dir()) and not installed_in(project_dir()).is_dir():
+        outcome = dbtRunner().invoke(["deps", "--upgrade", "--log-level", "none", *project_options()])
+        if not outcome.success:
+            raise ClickstreamError(f"dbt deps failed: {' '.join(failures(outcome))}")
 
 
 def run_dbt_or_fail(warehouse: "Warehouse", arguments: Sequence[str]) -> "dbtRunnerResult":

@@ -9,68 +9,68 @@
   their events, and these to their locations. No id is ever in a statement, so none reaches a log.
 #}
 {% macro purge_erased() %}
-    {% set progress = purge_progress() %}
+    {% set progress = clickstream.purge_progress() %}
     {% if not progress %}
         {{ return('') }}
     {% endif %}
 
     {% set stamps = [] %}
-    {% for raw in ods_tables().values() %}
-        {% do sync_replica('`' ~ setting('prefix') ~ 'stg`.`' ~ raw ~ '`') %}
-        {% do stamps.append("select '" ~ raw ~ "' as input, unit, stamp from (" ~ batch_stamps(raw) ~ ')') %}
+    {% for topic in clickstream.declarations() %}
+        {% do clickstream.sync_replica(topic.raw_relation) %}
+        {% do stamps.append("select '" ~ topic.raw ~ "' as input, unit, watermark from (" ~ clickstream.batch_watermarks(topic) ~ ')') %}
     {% endfor %}
-    {% do claim_work(progress, stamps | join(' union all ')) %}
-    {% if not fetch('select 1 from ' ~ ledger_of(progress) ~ ' and not done limit 1') %}
+    {% do clickstream.claim_work(progress, stamps | join(' union all ')) %}
+    {% if not clickstream.fetch('select 1 from ' ~ clickstream.ledger_of(progress) ~ ' and not done limit 1') %}
         {{ return('') }}
     {% endif %}
 
     {% set purge = namespace(removed=0, finished=false, kinds=[]) %}
     {% for round in range(20) if not purge.finished %}
-        {% set found = find_erased(progress, purge.kinds) %}
+        {% set found = clickstream.find_erased(progress, purge.kinds) %}
         {% set new_keys = found | selectattr(3) | map(attribute=3) | unique(case_sensitive=true) | list %}
-        {% do erase_keys(new_keys) %}
+        {% do clickstream.erase_keys(new_keys) %}
         {% if new_keys %}
-            {% do reopen_batches_of_erased_keys(progress) %}
+            {% do clickstream.reopen_batches_of_erased_keys(progress) %}
         {% endif %}
         {% for raw, deliveries in found | groupby(0) %}
-            {% do remove_deliveries(raw, deliveries) %}
+            {% do clickstream.remove_deliveries(raw, deliveries) %}
         {% endfor %}
         {% set purge.removed, purge.finished = purge.removed + found | length, not new_keys %}
         {% set purge.kinds = modules.re.findall('([a-z]+):', new_keys | join(' ')) | unique | list %}
     {% endfor %}
     {% if not purge.finished %}
-        {% do refuse('The purge of erased people is not finished. Build again to continue it.') %}
+        {% do clickstream.refuse('The purge of erased people is not finished. Build again to continue it.') %}
     {% endif %}
 
-    {% do finish_work(progress) %}
+    {% do clickstream.finish_work(progress) %}
     {% if purge.removed %}
-        {% do log('Purged ' ~ counted(purge.removed, 'message', 'messages') ~ ' of erased people from STG.', info=true) %}
+        {% do log('Purged ' ~ clickstream.counted(purge.removed, 'message', 'messages') ~ ' of erased people from STG.', info=true) %}
     {% endif %}
 {% endmacro %}
 
 
 {# None while nobody is erased. The ledger keeps the newest generation of a reader that is named like a test. #}
 {% macro purge_progress() %}
-    {% set is_in_use = fetch(
-        "select total_rows != 0 from system.tables where database = '" ~ target.schema ~ "' and name = 'erasure'"
+    {% set is_in_use = clickstream.fetch(
+        "select total_rows != 0 from system.tables where database = '" ~ clickstream.layer('meta') ~ "' and name = 'erasure'"
     ) %}
     {% if not (is_in_use and is_in_use[0][0]) %}
         {{ return(none) }}
     {% endif %}
-    {% set requests = fetch('select hex(groupBitXor(distinct request_id)) from ' ~ meta_table('erasure'))[0][0] %}
+    {% set requests = clickstream.fetch('select hex(groupBitXor(distinct request_id)) from ' ~ clickstream.meta_table('erasure'))[0][0] %}
     {{ return({'reader': 'test.erasure', 'generation': requests}) }}
 {% endmacro %}
 
 
 {# A condition on batch_id: the purge has searched this batch. #}
 {% macro cleared_of_erased(raw) %}
-    {% set progress = purge_progress() %}
-    {{ return('batch_id in ' ~ searched_batches(progress, raw, 'done') if progress else 'true') }}
+    {% set progress = clickstream.purge_progress() %}
+    {{ return('batch_id in ' ~ clickstream.searched_batches(progress, raw, 'done') if progress else 'true') }}
 {% endmacro %}
 
 
 {% macro searched_batches(progress, raw, state) -%}
-    (select unit from {{ ledger_of(progress) }} and input = '{{ raw }}' and {{ state }})
+    (select unit from {{ clickstream.ledger_of(progress) }} and input = '{{ raw }}' and {{ state }})
 {%- endmacro %}
 
 
@@ -80,18 +80,18 @@
 #}
 {% macro find_erased(progress, kinds) %}
     {% set search %}
-        {% for raw in ods_tables().values() %}
+        {% for raw in clickstream.declarations() | map(attribute='raw') %}
             select distinct
                 table_name,
                 toString(batch_id),
                 toString(delivery_id),
-                if(own_id = '' or {{ is_erased('own_id') }}, '', extract(own_id, '^[a-z]+:') || hex({{ erasure_hash('own_id') }}))
-            from {{ meta_table('subject_v') }}
+                if(own_id = '' or {{ clickstream.is_erased('own_id') }}, '', extract(own_id, '^[a-z]+:') || hex({{ clickstream.erasure_hash('own_id') }}))
+            from {{ clickstream.meta_table('subject_v') }}
             array join {{ 'ids' if kinds else 'arrayConcat(ids, mentions)' }} as id
-            where table_name = '{{ raw }}' and batch_id in {{ searched_batches(progress, raw, 'not done') }}
-                and {{ 'hasAny(kinds, ' ~ kinds ~ ')' if kinds else 'true' }} and {{ is_erased('id') }}
+            where table_name = '{{ raw }}' and batch_id in {{ clickstream.searched_batches(progress, raw, 'not done') }}
+                and {{ 'hasAny(kinds, ' ~ kinds ~ ')' if kinds else 'true' }} and {{ clickstream.is_erased('id') }}
             {{ 'union all' if not loop.last }}
         {% endfor %}
     {% endset %}
-    {{ return(fetch(search)) }}
+    {{ return(clickstream.fetch(search)) }}
 {% endmacro %}

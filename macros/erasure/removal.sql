@@ -3,11 +3,11 @@
 {% macro erase_keys(keys) %}
     {% for piece in keys | batch(4000) %}
         {% set insert %}
-            insert into {{ meta_table('erasure') }} (id_hash, kind, erased_at)
+            insert into {{ clickstream.meta_table('erasure') }} (id_hash, kind, erased_at)
             select unhex(splitByChar(':', key)[2]), splitByChar(':', key)[1], now()
             from (select arrayJoin({{ piece }}) as key)
         {% endset %}
-        {% do run(insert) %}
+        {% do clickstream.run(insert) %}
     {% endfor %}
 {% endmacro %}
 
@@ -17,10 +17,11 @@
   an erased key, which is far cheaper than searching all of STG again.
 #}
 {% macro reopen_batches_of_erased_keys(progress) %}
-    {% set ods = setting('prefix') ~ 'ods' %}
-    {% set built = fetch("select name from system.tables where database = '" ~ ods ~ "'") | map(attribute=0) | list %}
+    {% set ods = clickstream.layer('ods') %}
+    {% set built = clickstream.fetch("select name from system.tables where database = '" ~ ods ~ "'") | map(attribute=0) | list %}
     {% set kinds = {'browser_event': 'event', 'location_event': 'event', 'hit': 'hit', 'order': 'order'} %}
-    {% for table, raw in ods_tables().items() %}
+    {% for topic in clickstream.declarations() %}
+        {% set table, raw = topic.table, topic.raw %}
         {% set log = '`' ~ ods ~ '`.`' ~ table ~ '_deliveries`' %}
         {% set condition %}
             reader = '{{ progress.reader }}' and generation = '{{ progress.generation }}' and input = '{{ raw }}' and done
@@ -29,39 +30,39 @@
                     unit not in (select batch_id from {{ log }})
                     or unit in (
                         select batch_id from {{ log }}
-                        where {{ is_erased("'" ~ kinds.get(table, 'click') ~ ":' || ifNull(toString(key), '')") }}
+                        where {{ clickstream.is_erased("'" ~ kinds.get(table, 'click') ~ ":' || ifNull(toString(key), '')") }}
                         {% if table == 'browser_event' %}
-                            or {{ is_erased("'click:' || lower(" ~ found_in_text('click_id', 'rejected_raw') ~ ')') }}
+                            or {{ clickstream.is_erased("'click:' || lower(" ~ clickstream.found_in_text('click_id', 'rejected_raw') ~ ')') }}
                             or key in (
                                 select event_id from `{{ ods }}`.`{{ table }}`
-                                where {{ is_erased("'click:' || ifNull(toString(click_id), '')") }}
+                                where {{ clickstream.is_erased("'click:' || ifNull(toString(click_id), '')") }}
                             )
                         {% endif %}
                     )
                 )
             {% endif %}
         {% endset %}
-        {% do reopen_work(condition) %}
+        {% do clickstream.reopen_work(condition) %}
     {% endfor %}
     {# Reopened work belongs to no run until it is claimed. #}
-    {% do claim_work(progress, 'select input, unit, stamp from ' ~ ledger_of(progress)) %}
+    {% do clickstream.claim_work(progress, 'select input, unit, watermark from ' ~ clickstream.ledger_of(progress)) %}
 {% endmacro %}
 
 
 {# The record comes first: a build takes a batch that shrank without one for lost data. #}
 {% macro remove_deliveries(raw, deliveries) %}
-    {% set table = '`' ~ setting('prefix') ~ 'stg`.`' ~ raw ~ '`' %}
+    {% set table = '`' ~ clickstream.layer('stg') ~ '`.`' ~ raw ~ '`' %}
     {% for piece in deliveries | batch(5000) %}
         {% set in_batches = 'batch_id in (' ~ piece | map(attribute=1) | unique | join(', ') ~ ')' %}
         {% set is_removed = 'delivery_id in (' ~ piece | map(attribute=2) | join(', ') ~ ')' %}
         {% set record %}
-            insert into {{ meta_table('removal') }} (table_name, batch_id, reason, rows_removed, rows_left)
+            insert into {{ clickstream.meta_table('removal') }} (table_name, batch_id, reason, rows_removed, rows_left)
             select '{{ raw }}', batch_id, 'erased', countIf({{ is_removed }}) as removed, count() - removed
             from {{ table }}
             where {{ in_batches }}
             group by batch_id
         {% endset %}
-        {% do run(record) %}
-        {% do run('alter table ' ~ table ~ ' delete where ' ~ in_batches ~ ' and ' ~ is_removed ~ ' settings mutations_sync = 2') %}
+        {% do clickstream.run(record) %}
+        {% do clickstream.run('alter table ' ~ table ~ ' delete where ' ~ in_batches ~ ' and ' ~ is_removed ~ ' settings mutations_sync = 2') %}
     {% endfor %}
 {% endmacro %}

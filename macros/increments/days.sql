@@ -1,20 +1,18 @@
 {# Progress through day-partitioned tables, whose unit is the day. Days are 'YYYY-MM-DD' strings here. #}
 
-{# Claim the days of the followed inputs that differ from the ledger, and return them by input. #}
-{% macro claim_days(progress, followed) %}
-    {% set stamps = 'select input, toUInt64(partition_id) as unit, stamp from (' ~ partition_stamps(followed) ~ ')' %}
+{# The days of the followed inputs that differ from the ledger, by input. Unless `dry`, they are claimed. #}
+{% macro claim_days(progress, followed, dry=false) %}
+    {% set watermarks = 'select input, toUInt64(partition_id) as unit, watermark from (' ~ clickstream.partition_watermarks(followed) ~ ')' %}
     {% set claimed, claims = {}, [] %}
     {# Most nodes of most builds have no work, so it is read first, and exactly what was read is claimed. #}
-    {% for input, days, rows in fetch(
+    {% for input, days, rows in clickstream.fetch(
         "select input, arrayStringConcat(groupArray(toString(YYYYMMDDToDate(unit))), ' '),"
-        ~ " arrayStringConcat(groupArray(toString(tuple(*))), ',') from (" ~ claims_on(progress, stamps) ~ ') group by input'
+        ~ " arrayStringConcat(groupArray(toString(tuple(*))), ',') from (" ~ clickstream.claims_on(progress, watermarks) ~ ') group by input'
     ) %}
         {% do claimed.update({input: days.split()}) %}
         {% do claims.append(rows) %}
     {% endfor %}
-    {% if claims %}
-        {% do run(into_ledger() ~ ' values ' ~ claims | join(',')) %}
-    {% endif %}
+    {% do clickstream.write_ledger('values ' ~ claims | join(',')) if claims and not dry %}
     {{ return(claimed) }}
 {% endmacro %}
 
@@ -24,12 +22,12 @@
   Returns conditions for narrow(). With `days` none they cover every date there is.
 #}
 {% macro day_chunks(followed, days=none) %}
-    {% set sizes = dict(fetch(
+    {% set sizes = dict(clickstream.fetch(
         'select toString(YYYYMMDDToDate(toUInt32(partition_id))), max(row_count) from ('
-        ~ partition_stamps(followed) ~ ') group by partition_id'
+        ~ clickstream.partition_watermarks(followed) ~ ') group by partition_id'
     ) | map('list')) if days is none or days | length > 1 else {} %}
 
-    {% set limit = setting('chunk_rows') %}
+    {% set limit = clickstream.setting('chunk_rows') %}
     {% set chunks = [[]] %}
     {% set filled = namespace(rows=0) %}
     {% for day in (sizes if days is none else days) | sort %}
@@ -44,7 +42,7 @@
     {% set conditions = [] %}
     {% for chunk in chunks %}
         {% do conditions.append(
-            '@ in ' ~ in_list(chunk) if days is not none else
+            '@ in ' ~ clickstream.in_list(chunk) if days is not none else
             ('true' if loop.first else "@ >= '" ~ chunk[0] ~ "'") ~ ('' if loop.last else " and @ < '" ~ loop.nextitem[0] ~ "'")
         ) %}
     {% endfor %}
@@ -52,31 +50,35 @@
 {% endmacro %}
 
 
-{# Replace these days of a table with the same days of `scratch`. A day that came out empty is dropped. #}
-{% macro replace_days(relation, scratch, days) %}
-    {% set filled = fetch('select distinct _partition_id from ' ~ scratch) | map(attribute=0) | list %}
+{# Fill a table from a SELECT that uses changed(), one run of days at a time. #}
+{% macro fill_days(table, sql, day, conditions) %}
+    {% for condition in conditions %}
+        {% do clickstream.insert_select(table, clickstream.narrow(sql, condition), condition | replace('@', day)) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# Write these days of a table again from a SELECT, through an empty twin. A day that comes out empty is dropped. #}
+{% macro replace_days(relation, sql, day, days, followed) %}
+    {% set scratch = clickstream.scratch_for(relation) %}
+    {% do clickstream.run('create table ' ~ scratch ~ ' ' ~ clickstream.on_cluster() ~ ' as ' ~ relation) %}
+    {% do clickstream.fill_days(scratch, sql, day, clickstream.day_chunks(followed, days)) %}
+
+    {% set filled = clickstream.fetch('select distinct _partition_id from ' ~ scratch) | map(attribute=0) | list %}
     {% set steps, emptied = [], [] %}
     {% for id in days | map('replace', '-', '') %}
-        {% if id in filled %}
-            {% do steps.append("replace partition id '" ~ id ~ "' from " ~ scratch) %}
-        {% else %}
-            {% do emptied.append(id) %}
-            {% do steps.append("drop partition id '" ~ id ~ "'") %}
-        {% endif %}
+        {% do steps.append("replace partition id '" ~ id ~ "' from " ~ scratch if id in filled else "drop partition id '" ~ id ~ "'") %}
+        {% do emptied.append(id) if id not in filled %}
     {% endfor %}
+    {# After a restart a dropped day may come back with the block number that it had. Reopen it for its readers. #}
+    {% do clickstream.reopen_work("input = '" ~ clickstream.name_of(relation) ~ "' and watermark != 0 and unit in (" ~ emptied | join(', ') ~ ')') if emptied %}
 
-    {% if emptied %}
-        {# After a restart a dropped day may come back with the block number that it had. Reopen it for its readers. #}
-        {% do reopen_work(
-            "input = '" ~ this.schema ~ '.' ~ this.identifier ~ "' and stamp != 0 and unit in (" ~ emptied | join(', ') ~ ')'
-        ) %}
-    {% endif %}
-    {% do check_in_charge() %}
+    {% do clickstream.check_still_the_writer() %}
     {% for some in steps | batch(200) %}
-        {% do run('alter table ' ~ relation ~ ' ' ~ some | join(', ')) %}
+        {% do clickstream.run('alter table ' ~ relation ~ ' ' ~ some | join(', ') ~ ' settings max_partition_size_to_drop = 0, alter_sync = 1') %}
     {% endfor %}
-    {% do remove_replaced_parts(relation) %}
-    {% do drop_table(scratch) %}
+    {% do clickstream.remove_replaced_parts(relation) %}
+    {% do clickstream.drop_table(scratch) %}
 {% endmacro %}
 
 
@@ -87,24 +89,15 @@
   Replicated tables keep their list of parts in Keeper, and have no such gap.
 #}
 {% macro remove_replaced_parts(relation) %}
-    {% set database, table = modules.re.findall('`([^`]+)`', relation | string) %}
     {% for _ in range(36000) %}
-        {% do run('alter table ' ~ relation ~ " drop partition id '21490606'") %}
-        {% if not fetch(
-            "select count() from system.parts where database = '" ~ database ~ "' and table = '" ~ table ~ "' and not active"
-            ~ " and rows > 0 and toUInt32(remove_time) = 0 and engine in ('MergeTree', 'ReplacingMergeTree')"
+        {% do clickstream.run('alter table ' ~ relation ~ " drop partition id '21490606'") %}
+        {% if not clickstream.fetch(
+            'select count() from system.parts where ' ~ clickstream.is_one_of([clickstream.name_of(relation)], 'table') ~ ' and not active'
+            ~ " and rows > 0 and toUInt32(remove_time) = 0 and not match(engine, '^(Replicated|Shared)')"
         )[0][0] %}
             {{ return(none) }}
         {% endif %}
-        {% do run('select sleep(0.1)') %}
+        {% do clickstream.run('select sleep(0.1)') %}
     {% endfor %}
-    {% do refuse('A query has been reading replaced days of ' ~ relation ~ ' for an hour. End it, and build again.') %}
-{% endmacro %}
-
-
-{# An empty twin of the model's table, to fill with the days to replace. #}
-{% macro create_twin(relation) %}
-    {% set scratch = scratch_for(this) %}
-    {% do run('create table ' ~ scratch ~ ' ' ~ on_cluster() ~ ' as ' ~ relation) %}
-    {{ return(scratch) }}
+    {% do clickstream.refuse('A query has been reading replaced days of ' ~ relation ~ ' for an hour. End it, and build again.') %}
 {% endmacro %}

@@ -4,16 +4,16 @@
 {% macro days_with_new_context(claimed) %}
     {% set locations, clicks = ref('ods_location_event'), ref('dds_click') %}
     {% set queries = [] %}
-    {% if days_of(claimed, locations) %}
+    {% if clickstream.days_of(claimed, locations) %}
         {% set query %}
             select distinct event_date as day from {{ ref('ods_browser_event') }}
-            where {{ may_be_in('event_id', locations, 'received_date in ' ~ in_list(days_of(claimed, locations))) }}
+            where {{ clickstream.may_be_in('event_id', locations, 'received_date in ' ~ clickstream.in_list(clickstream.days_of(claimed, locations))) }}
         {% endset %}
         {% do queries.append(query) %}
     {% endif %}
-    {% if days_of(claimed, clicks) %}
+    {% if clickstream.days_of(claimed, clicks) %}
         {# A click is sent again with each of its events, so compare contents: most repeats change nothing. #}
-        {% set touched = clicks ~ ' where received_date in ' ~ in_list(days_of(claimed, clicks)) %}
+        {% set touched = clicks ~ ' where received_date in ' ~ clickstream.in_list(clickstream.days_of(claimed, clicks)) %}
         {% set query %}
             select distinct event_date as day from {{ this }}
             prewhere assumeNotNull(click_id) in (select click_id from {{ touched }})
@@ -28,10 +28,10 @@
 {# A click is filed under its latest delivery, so a repeat takes it from the day that it was in. #}
 {% macro days_that_clicks_leave(claimed) %}
     {% set queries = [] %}
-    {% for table in [ref('ods_device_by_click'), ref('ods_geo_by_click')] if days_of(claimed, table) %}
+    {% for table in [ref('ods_device_by_click'), ref('ods_geo_by_click')] if clickstream.days_of(claimed, table) %}
         {% do queries.append(
             'select distinct received_date as day from ' ~ this ~ ' where click_id in (select click_id from ' ~ table
-            ~ ' where received_date in ' ~ in_list(days_of(claimed, table)) ~ ')'
+            ~ ' where received_date in ' ~ clickstream.in_list(clickstream.days_of(claimed, table)) ~ ')'
         ) %}
     {% endfor %}
     {{ return(queries) }}
@@ -40,11 +40,11 @@
 
 {# A changed day can take over or let go the first sessions of the next, and extend any session that reaches it. #}
 {% macro days_of_adjoining_sessions(claimed) %}
-    {% set days = days_of(claimed, ref('dds_session_part')) %}
+    {% set days = clickstream.days_of(claimed, ref('dds_session_part')) %}
     {% set reaching %}
         select distinct session_date as day from {{ this }}
         where arrayExists(
-            d -> d > session_date and d <= toDate(session_end + toIntervalMinute({{ setting('session_timeout_minutes') }})),
+            d -> d > session_date and d <= toDate(session_end + toIntervalMinute({{ clickstream.setting('session_timeout_minutes') }})),
             cast({{ days }}, 'Array(Date)')
         )
     {% endset %}
@@ -52,16 +52,19 @@
 {% endmacro %}
 
 
-{# A key is counted on the day of its current delivery, which a new delivery on any day may move or add to. #}
-{% macro days_of_earlier_deliveries(claimed) %}
-    {% set log, days = claimed.items() | first %}
-    {% set log = '`' ~ log | replace('.', '`.`') ~ '`' %}
-    {% set is_touched = may_be_in('key', log, "error = '' and day in " ~ in_list(days)) %}
-    {{ return(['select distinct day from ' ~ log ~ ' prewhere day not in ' ~ in_list(days) ~ ' and ' ~ is_touched ~ " where error = ''"]) }}
-{% endmacro %}
-
-
 {# A click that arrives heals its events, and so changes their day in dds.event. There is nothing more to find. #}
 {% macro no_further_days(claimed) %}
     {{ return([]) }}
+{% endmacro %}
+
+
+{# For a model that files what it reads under the day of its arrival. #}
+{% macro days_of_arrival(claimed) %}
+    {{ return(["select arrayJoin(cast(" ~ claimed.values() | sum(start=[]) ~ ", 'Array(Date)')) as day"]) }}
+{% endmacro %}
+
+
+{# The changed days of one input. #}
+{% macro days_of(claimed, relation) %}
+    {{ return(claimed.get(clickstream.name_of(relation), [])) }}
 {% endmacro %}

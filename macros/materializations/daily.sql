@@ -9,71 +9,49 @@
 #}
 {% materialization daily, adapter='clickhouse' %}
     {% set day = config.require('partition_by') %}
+    {% if day is not string or not modules.re.fullmatch('\\w+', day) %}
+        {% do clickstream.refuse("partition_by of a daily model must name one of its columns of type Date, not '" ~ day ~ "'.") %}
+    {% endif %}
     {% set dirty_days = model.config.meta.get('dirty_days') %}
-    {% do begin_node() %}
-    {% set own, inputs = survey(sql) %}
+    {% set own = clickstream.begin_model() %}
+    {% set inputs = clickstream.inputs_of(sql) %}
 
     {# A table cut by the day of arrival says nothing about event days, unless a macro translates. #}
-    {% set followed, aligned = [], [] %}
-    {% for name, input in inputs.items() if input.day %}
-        {% set is_aligned = input.day != 'received_date' or day == 'received_date' %}
-        {% do aligned.append(name) if is_aligned %}
-        {% do followed.append(name) if is_aligned or dirty_days %}
+    {% set aligned = [] %}
+    {% for name in clickstream.cut_by_day(inputs) if inputs[name].day != 'received_date' or day == 'received_date' %}
+        {% do aligned.append(name) %}
     {% endfor %}
+    {% set followed = clickstream.cut_by_day(inputs) if dirty_days else aligned %}
+    {% set properties = {'logic': clickstream.logic_hash(sql), 'inputs': clickstream.inputs_hash(sql, inputs, followed)} %}
 
-    {% set logic = fingerprint(sql, inputs, followed) %}
-    {% set progress = new_progress(this) %}
-
-    {% if not is_current(own, logic) %}
-        {% set columns = describe(narrow(sql, 'false')) %}
-        {% if dict(columns).get(day) != 'Date' %}
-            {% do refuse("partition_by of a daily model must name one of its columns of type Date, not '" ~ day ~ "'.") %}
-        {% endif %}
-        {% set scratch = create_scratch(sql, {'logic': logic, 'generation': progress.generation}, columns) %}
-        {% do claim_days(progress, followed) %}
-        {% do fill_days(scratch, sql, day, day_chunks(followed)) %}
-        {% do finish_work(progress) %}
-        {% do record_definition(progress, sql) %}
-        {% do swap_in(scratch, this, own is not none) %}
-        {{ return(end_node('rebuilt')) }}
+    {% if not clickstream.is_current(own, properties) %}
+        {% set progress = clickstream.progress_of(this) %}
+        {% set scratch = clickstream.create_scratch(sql, dict(properties, generation=progress.generation)) %}
+        {% do clickstream.claim_days(progress, followed) %}
+        {% do clickstream.fill_days(scratch, sql, day, clickstream.day_chunks(followed)) %}
+        {% do clickstream.finish_work(progress) %}
+        {% do clickstream.record_definition(progress, sql) %}
+        {% do clickstream.swap_in(scratch, this, own) %}
+        {{ return(clickstream.end_model('rebuilt')) }}
     {% endif %}
 
-    {% do progress.update(generation=own.tag.generation) %}
-    {% set claimed = claim_days(progress, followed) %}
+    {% set progress = clickstream.progress_of(this, own.properties.generation) %}
+    {% set claimed = clickstream.claim_days(progress, followed) %}
     {% if not claimed %}
-        {{ return(end_node('nothing new')) }}
+        {{ return(clickstream.end_model('nothing new')) }}
     {% endif %}
 
-    {% set days = [] %}
-    {% for name in aligned %}
-        {% do days.extend(claimed.get(name, [])) %}
-    {% endfor %}
-    {% set further = context[dirty_days](claimed) if dirty_days else [] %}
+    {% set days = claimed.items() | selectattr(0, 'in', aligned) | map(attribute=1) | sum(start=[]) %}
+    {% set further = (context.get(dirty_days) or clickstream[dirty_days])(claimed) if dirty_days else [] %}
     {% if further %}
-        {% do days.extend(fetch(
-            'select distinct toString(day) from ((' ~ further | join(') union all (') ~ ')) where day not in ' ~ in_list(days or ['1970-01-01'])
+        {% do days.extend(clickstream.fetch(
+            'select distinct toString(day) from ((' ~ further | join(') union all (') ~ ')) where day not in '
+            ~ clickstream.in_list(days or ['1970-01-01']) ~ clickstream.settings_clause()
         ) | map(attribute=0)) %}
     {% endif %}
 
     {% set days = days | unique | list %}
-    {% if days %}
-        {% set scratch = create_twin(this) %}
-        {% do fill_days(scratch, sql, day, day_chunks(followed, days)) %}
-        {% do replace_days(this, scratch, days) %}
-    {% endif %}
-    {% do finish_work(progress) %}
-    {{ return(end_node(counted(days | length, 'day', 'days'))) }}
+    {% do clickstream.replace_days(this, sql, day, days, followed) if days %}
+    {% do clickstream.finish_work(progress) %}
+    {{ return(clickstream.end_model(clickstream.counted(days | length, 'day', 'days'))) }}
 {% endmaterialization %}
-
-
-{% macro fill_days(scratch, sql, day, conditions) %}
-    {% for condition in conditions %}
-        {% do insert_select(scratch, narrow(sql, condition), condition | replace('@', day)) %}
-    {% endfor %}
-{% endmacro %}
-
-
-{# For a dirty_days macro: the changed days of one input. #}
-{% macro days_of(claimed, relation) %}
-    {{ return(claimed.get(relation.schema ~ '.' ~ relation.identifier, [])) }}
-{% endmacro %}

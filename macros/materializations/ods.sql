@@ -1,127 +1,97 @@
 {#
-  An ODS table. Its SELECT types every delivery of the claimed STG batches, and one pass sends them two ways:
+  An ODS table. Its SELECT types the deliveries of the new STG batches, the source's declaration judges them,
+  and one pass sends them two ways:
 
-    <table>             the deliveries without an `error`, in a ReplacingMergeTree that keeps a key's best one;
+    <table>             the accepted deliveries, in a ReplacingMergeTree that keeps a key's best one;
     <table>_deliveries  a narrow row for every delivery, good or bad: the evidence that nothing is lost.
 
-  Both only append, and both collapse a batch that is absorbed twice.
-
-  Config: `unique_key`, `partition_by`, and in `meta` the `raw` table and the SQL for a delivery's
-  `version`, whether it `cancels`, and its event `time`; and the further columns that are `required`.
+  Both only append, and both collapse a batch that is processed twice. <table>_accounting then counts the log
+  by day, and the views <table>_v and <table>_errors show the winners and the rejected messages.
 #}
 {% materialization ods, adapter='clickhouse' %}
-    {% do begin_node() %}
-    {% set raw = model.config.meta.raw %}
-    {% set log = this.replace_path(identifier=this.identifier ~ '_deliveries') %}
-    {% set log_name = log.schema ~ '.' ~ log.identifier %}
-    {% set own, beside = survey(none, [log_name]) %}
-    {% set logic = fingerprint(sql ~ accepted_columns() ~ delivery_columns(), {}) %}
-    {% set progress = new_progress(this) %}
-    {% do sync_replica(source('stg', raw)) %}
+    {% set own = clickstream.begin_model(['engine', 'partition_by', 'order_by', 'primary_key', 'ttl', 'settings', 'indexes', 'projections']) %}
+    {% set topic = clickstream.declaration_of(model) %}
+    {% set judged, name = clickstream.with_verdict(sql, topic), clickstream.name_of(this) %}
+    {% set tables = [this | string, topic.log_relation, topic.accounting_relation] %}
+    {% set views = {topic.current_relation: clickstream.winning_deliveries(topic), topic.errors_relation: clickstream.rejected_deliveries(topic)} %}
+    {% set logic = clickstream.logic_hash(judged ~ clickstream.accepted_columns(topic) ~ clickstream.delivery_columns(topic) ~ clickstream.accounting(topic, '') ~ views) %}
+    {% do clickstream.sync_replica(topic.raw_relation) %}
 
-    {% set status = batch_status(progress.reader, own.tag.generation, raw) if own else none %}
-    {% set is_intact = is_current(own, logic) and not status.removed and log_name in beside
-        and beside[log_name].tag.generation == own.tag.generation %}
+    {# A run that is killed while it swaps the five relations leaves them of two generations. #}
+    {% set generation = (own.properties or {}).get('generation') if own else none %}
+    {% set beside = clickstream.inspect([name ~ '_deliveries', name ~ '_accounting', name ~ '_v', name ~ '_errors']) %}
+    {% set is_whole = beside.values() | selectattr('properties.generation', 'eq', generation) | list | length == 4 %}
+    {% set status = clickstream.batch_status(clickstream.progress_of(this, generation), topic) if generation else {} %}
 
-    {% if is_intact and not status.new %}
-        {{ return(end_node('nothing new')) }}
-    {% elif is_intact %}
-        {% do progress.update(generation=own.tag.generation) %}
-        {% do absorb(sql, progress, this, log) %}
-        {{ return(end_node(counted(status.new, 'batch', 'batches'))) }}
+    {% if is_whole and clickstream.is_current(own, {'logic': logic}) and not status.removed %}
+        {% do clickstream.process_batches(judged, topic, clickstream.progress_of(this, generation), tables) if status.new %}
+        {{ return(clickstream.end_model(clickstream.counted(status.new, 'batch', 'batches') if status.new else 'nothing new')) }}
     {% endif %}
 
-    {% if own %}
-        {% do refuse_lost_batches(status, raw) %}
-    {% endif %}
-    {% set table, new_log = scratch_for(this, '_new'), scratch_for(log, '_new') %}
-    {% do absorb(sql, progress, table, new_log, {'logic': logic, 'generation': progress.generation, 'raw': raw, 'zone': setting('timezone')}) %}
-    {% do swap_in(new_log, log, log_name in beside) %}
-    {% do swap_in(table, this, own is not none) %}
-    {{ return(end_node('rebuilt')) }}
+    {% do clickstream.refuse_lost_batches(status, topic) %}
+    {% set progress, scratches = clickstream.progress_of(this), [] %}
+    {% set mark = {'generation': progress.generation} %}
+    {% for table in tables %}
+        {% do scratches.append(clickstream.scratch_for(table, '_new')) %}
+    {% endfor %}
+    {% do clickstream.process_batches(judged, topic, progress, scratches, dict(mark, logic=logic, raw=topic.raw, zone=clickstream.setting('timezone'))) %}
+    {% for table, scratch in zip(tables, scratches) | list | reverse %}
+        {% do clickstream.swap_in(scratch, table, own if loop.last else clickstream.name_of(table) in beside) %}
+    {% endfor %}
+    {% for view, query in views.items() %}
+        {% do clickstream.run('create or replace view ' ~ view ~ ' ' ~ clickstream.on_cluster() ~ ' as (' ~ query ~ ") comment '" ~ clickstream.marker(mark) ~ "'") %}
+    {% endfor %}
+    {{ return(clickstream.end_model('rebuilt')) }}
 {% endmaterialization %}
 
 
-{# With a `tag`, the two tables are created first. #}
-{% macro absorb(sql, progress, table, log, tag=none) %}
-    {% set raw = model.config.meta.raw %}
-    {% set pipe, to_table, to_log = scratch_for(this, '_pipe'), scratch_for(this, '_to_table'), scratch_for(this, '_to_log') %}
+{# Append the batches that the ledger lacks. With `properties`, the three tables are created first. #}
+{% macro process_batches(sql, topic, progress, tables, properties=none) %}
+    {% set table, log, counts = tables %}
+    {% set pipe, to_table, to_log = clickstream.scratch_for(this, '_pipe'), clickstream.scratch_for(this, '_to_table'), clickstream.scratch_for(this, '_to_log') %}
     {# ClickHouse takes long to analyse the parsing, so its columns are worked out once for each generation. #}
-    {% set parsed = none if tag else recall_definition(progress.generation) %}
+    {% set parsed = none if properties else clickstream.recall_definition(progress.generation) %}
     {% if not parsed %}
-        {% set parsed = parsed_columns(sql) %}
-        {% do record_definition(progress, parsed) %}
+        {% set parsed = clickstream.parsed_columns(sql, topic) %}
+        {% do clickstream.record_definition(progress, parsed) %}
     {% endif %}
-    {% do run('create table ' ~ pipe ~ ' (' ~ parsed ~ ') engine = Null comment ' ~ tag_comment()) %}
+    {% do clickstream.run('create table ' ~ pipe ~ ' (' ~ parsed ~ ") engine = Null comment '" ~ clickstream.marker() ~ "'") %}
 
-    {% set accepted = 'select ' ~ accepted_columns() ~ ' from ' ~ pipe ~ " where error = ''" %}
-    {% set delivered = 'select ' ~ delivery_columns() ~ ' from ' ~ pipe %}
-    {% if tag %}
+    {% set accepted = 'select ' ~ clickstream.accepted_columns(topic) ~ ' from ' ~ pipe ~ " where error = ''" %}
+    {% set delivered = 'select ' ~ clickstream.delivery_columns(topic) ~ ' from ' ~ pipe %}
+    {% if properties %}
+        {% set mark = {'generation': progress.generation} %}
         {# A day that is one merged part costs FINAL nothing. #}
-        {% set merge_quiet_days = {'min_age_to_force_merge_seconds': 6 * 3600, 'min_age_to_force_merge_on_partition_only': 1} %}
-        {% do create_table(
-            table, with_codecs(describe(accepted)), 'ReplacingMergeTree(precedence)',
-            config.require('unique_key'), config.require('partition_by'), tag, settings=merge_quiet_days
+        {% do clickstream.create_table(
+            table, clickstream.with_codecs(clickstream.describe(accepted)), 'partition by ' ~ topic.day ~ ' order by ' ~ topic.key, 'ReplacingMergeTree(precedence)',
+            properties, settings={'min_age_to_force_merge_seconds': 6 * 3600, 'min_age_to_force_merge_on_partition_only': 1}
         ) %}
-        {% do create_table(
-            log, with_codecs(describe(delivered), in_arrival_order=true), 'ReplacingMergeTree',
-            'batch_id, delivery_id', 'day', {'generation': tag.generation}
+        {% do clickstream.create_table(
+            log, clickstream.with_codecs(clickstream.describe(delivered), in_arrival_order=true), 'partition by day order by (batch_id, delivery_id)',
+            'ReplacingMergeTree', mark, 'index rejections error type minmax granularity 1'
         ) %}
+        {% do clickstream.create_table(counts, clickstream.describe(clickstream.accounting(topic, log)), 'partition by day order by ()', properties=mark) %}
     {% endif %}
     {% for view, destination, query in [[to_table, table, accepted], [to_log, log, delivered]] %}
-        {% do run('create materialized view ' ~ view ~ ' to ' ~ destination ~ ' as (' ~ query ~ ') comment ' ~ tag_comment()) %}
+        {% do clickstream.run('create materialized view ' ~ view ~ ' to ' ~ destination ~ ' as (' ~ query ~ ") comment '" ~ clickstream.marker() ~ "'") %}
     {% endfor %}
-    {% do check_in_charge() %}
+    {% do clickstream.check_still_the_writer() %}
 
-    {% do claim_work(progress, batch_stamps(raw, cleared_of_erased(raw)), differs='now > seen') %}
-    {# A view's query is analysed anew for each block, so the pipe gathers about a day's worth. Collapsing repeats
-       on the way spares FINAL a day that came in one block. The tracker's events are read only by dds.event, and
-       for them it costs more than it saves. #}
-    {% set blocks %}
-        max_block_size = 16384, min_insert_block_size_rows = 400000, min_insert_block_size_bytes = 100000000,
-        optimize_on_insert = {{ 0 if config.get('unique_key') == 'event_id' else 1 }}
-    {% endset %}
-    {% set batches = claimed_batches(progress) %}
-    {% if not tag or fetch('select count() from ' ~ batches)[0][0] %}
-        {% do run('insert into ' ~ pipe ~ '\n' ~ narrow(sql, '@ in ' ~ batches) ~ '\nsettings ' ~ blocks) %}
-        {% if model.config.meta.get('time') %}
-            {% set key = config.get('unique_key') %}
-            {% set absorbed = '(select key as ' ~ key ~ ', batch_id from ' ~ log ~ ')' %}
-            {% do drop_moved_rows(table, 'true' if tag else may_be_in(key, absorbed, 'batch_id in ' ~ batches)) %}
-        {% endif %}
+    {% do clickstream.claim_work(progress, clickstream.batch_watermarks(topic, clickstream.cleared_of_erased(topic.raw)), differs='now > seen') %}
+    {% set batches = '(select unit from ' ~ clickstream.ledger_of(progress) ~ ' and not done)' %}
+    {% if not properties or clickstream.fetch('select count() from ' ~ batches)[0][0] %}
+        {# A view's query is analysed anew for each block, so the pipe gathers about a day's worth. Collapsing repeats
+           on the way spares FINAL a day that came in one block. The tracker's events are read only by dds.event, and
+           for them it costs more than it saves. #}
+        {% do clickstream.insert_select(pipe, clickstream.narrow(sql, '@ in ' ~ batches), settings={
+            'max_block_size': 16384, 'min_insert_block_size_rows': 400000, 'min_insert_block_size_bytes': 100000000,
+            'optimize_on_insert': 0 if topic.source == 'tracker' and topic.key == 'event_id' else 1,
+        }) %}
+        {% do clickstream.settle_keys(topic, tables, none if properties else 'batch_id in ' ~ batches) %}
     {% endif %}
-    {% do check_in_charge() %}
-    {% do finish_work(progress) %}
+    {% do clickstream.check_still_the_writer() %}
+    {% do clickstream.finish_work(progress) %}
     {% for scratch in [to_table, to_log, pipe] %}
-        {% do run('drop table if exists ' ~ scratch) %}
+        {% do clickstream.run('drop table if exists ' ~ scratch) %}
     {% endfor %}
-{% endmacro %}
-
-
-{#
-  ReplacingMergeTree never merges across partitions, and FINAL under a date filter does not see the other
-  days. So when a repeat moves a key to another day, the day it left is written again without it.
-#}
-{% macro drop_moved_rows(table, is_touched) %}
-    {% set key, day = config.get('unique_key'), config.get('partition_by') %}
-    {% set left_behind %}
-        select {{ key }}, arrayJoin(arrayFilter(d -> d != final_day, days)) as left_day
-        from (
-            select {{ key }}, argMax({{ day }}, precedence) as final_day, groupUniqArray({{ day }}) as days
-            from {{ table }}
-            where cityHash64({{ key }}) in (
-                select cityHash64({{ key }}) as hash from {{ table }} where {{ is_touched }}
-                group by hash having min({{ day }}) != max({{ day }})
-                settings max_bytes_before_external_group_by = 200000000
-            )
-            group by {{ key }}
-        )
-    {% endset %}
-    {% set days = fetch('select distinct toString(left_day) from (' ~ left_behind ~ ')') | map(attribute=0) | list %}
-    {% if days %}
-        {% set scratch = create_twin(table) %}
-        {% do run('insert into ' ~ scratch ~ ' select * from ' ~ table ~ ' where ' ~ day ~ ' in ' ~ in_list(days)
-            ~ ' and (' ~ key ~ ', ' ~ day ~ ') not in (' ~ left_behind ~ ')') %}
-        {% do replace_days(table, scratch, days) %}
-    {% endif %}
 {% endmacro %}

@@ -1,9 +1,13 @@
-{# A table that commands and hooks write to. Its SELECT gives only the columns. dbt never drops or empties it. #}
+{# A table that commands and hooks write to. Its SELECT gives only the columns. It gains new ones, and is never emptied. #}
 {% materialization stored, adapter='clickhouse' %}
-    {% do begin_node() %}
-    {% if survey(none)[0] %}
-        {{ return(end_node('kept')) }}
+    {% if not clickstream.begin_model() %}
+        {% do clickstream.swap_in(clickstream.create_scratch(sql, {}), this, false) %}
+        {{ return(clickstream.end_model('created')) }}
     {% endif %}
-    {% do create_table(this, describe(sql), config.get('engine') or 'MergeTree', config.get('order_by')) %}
-    {{ return(end_node('created')) }}
+
+    {% set present = clickstream.describe('select * from ' ~ this) | map('first') | list %}
+    {% for name, type in clickstream.describe(sql) if name not in present %}
+        {% do clickstream.run('alter table ' ~ this ~ ' ' ~ clickstream.on_cluster() ~ ' add column if not exists `' ~ name ~ '` ' ~ type) %}
+    {% endfor %}
+    {{ return(clickstream.end_model('kept')) }}
 {% endmaterialization %}

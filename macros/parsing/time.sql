@@ -15,8 +15,8 @@
         length({{ text }}) >= 19 and ({{ zone }} = '' or endsWith({{ text }}, 'Z'))
         and startsWith(toString(toDateTime64OrNull({{ plain }}, 6, 'UTC')), {{ plain }}) and length({{ plain }}) >= 19,
         toDateTime64OrNull({{ plain }}, 6, 'UTC'),
-        match({{ text }}, '^ *[0-9]{9,10}([0-9]{3})?([.][0-9]+)? *$'), {{ from_epoch(text) }},
-        {{ from_calendar(text, zone) }}
+        match({{ text }}, '^ *[0-9]{9,10}([0-9]{3})?([.][0-9]+)? *$'), {{ clickstream.from_epoch(text) }},
+        {{ clickstream.from_calendar(text, zone) }}
     )
 {%- endmacro %}
 
@@ -39,7 +39,7 @@
                 wall - toIntervalSecond(multiIf(
                     part[5] != '',
                     if(part[6] = '-', -1, 1) * (toUInt8OrZero(part[7]) * 3600 + toUInt8OrZero(part[8]) * 60),
-                    {{ utc_offset('wall - toIntervalSecond(' ~ utc_offset('wall') ~ ')') }}
+                    {{ clickstream.utc_offset('wall - toIntervalSecond(' ~ clickstream.utc_offset('wall') ~ ')') }}
                 )),
                 null
             ),
@@ -65,7 +65,13 @@
 {%- endmacro %}
 
 
-{# A time before 2000, or over a day after the collector saw the message, comes from a broken clock. #}
+{# A time before 2000, or over a day after the collector or the warehouse saw the message, comes from a broken clock. #}
 {% macro is_implausible(time) -%}
-    ({{ time }} < '2000-01-01' or {{ time }} > received_at + toIntervalDay(1))
+    ({{ time }} < '2000-01-01' or {{ time }} > least(received_at + toIntervalDay(1), {{ clickstream.latest_time('ingest_ts') }}))
+{%- endmacro %}
+
+
+{# The model shop has a clock of its own, which may run years ahead. #}
+{% macro latest_time(seen_at) -%}
+    if(startsWith(toString(load_id), 'world-'), toDateTime64('2100-01-01', 6, 'UTC'), {{ seen_at }} + toIntervalDay(1))
 {%- endmacro %}

@@ -1,33 +1,33 @@
 {# JSON text as a typed value, or NULL. Nothing here may throw: one message must never stop a build. #}
 {% macro as_type(text, kind) -%}
-    {%- if kind == 'text' -%}
+    {%- if kind in ['text', 'json'] -%}
         nullIf({{ text }}, '')
     {%- elif kind == 'label' -%}
         toLowCardinality(nullIf({{ text }}, ''))
     {%- elif kind == 'id' -%}
         nullIf(trimBoth({{ text }}), '')
     {%- elif kind == 'order_id' -%}
-        {{ normalize_order_id(text) }}
+        {{ clickstream.normalize_order_id(text) }}
     {%- elif kind == 'word' -%}
         nullIf(lowerUTF8(trimBoth({{ text }})), '')
     {%- elif kind == 'uuid' -%}
-        {{ as_uuid(text) }}
+        {{ clickstream.as_uuid(text) }}
     {%- elif kind in ['time', 'utc_time'] -%}
-        {{ as_time(text, "''" if kind == 'utc_time' else 'sent_zone') }}
+        {{ clickstream.as_time(text, "''" if kind == 'utc_time' else 'sent_zone') }}
     {%- elif kind == 'date' -%}
-        toDate({{ as_time(text, "''") }})
+        toDate({{ clickstream.as_time(text, "''") }})
     {%- elif kind == 'money' -%}
-        {{ as_money(text) }}
+        {{ clickstream.as_money(text) }}
     {%- elif kind == 'flag' -%}
         multiIf(lower({{ text }}) in ('true', '1'), true, lower({{ text }}) in ('false', '0'), false, null)
     {%- elif kind == 'degrees' -%}
         if(abs(toFloat64OrNull({{ text }})) <= 180 and {{ text }} not in ('-', '+', '.'), toFloat64OrNull({{ text }}), null)
     {%- elif kind == 'items' -%}
-        {{ as_items(text) }}
+        {{ clickstream.as_items(text) }}
     {%- elif kind.endswith('[]') -%}
-        arrayMap(element -> {{ 'element' if kind == 'text[]' else as_type('element', kind[:-2]) }}, {{ as_list(text) }})
+        arrayMap(element -> {{ 'element' if kind == 'text[]' else clickstream.as_type('element', kind[:-2]) }}, {{ clickstream.as_list(text) }})
     {%- else -%}
-        {{ as_integer(text, kind) }}
+        {{ clickstream.as_integer(text, kind) }}
     {%- endif -%}
 {%- endmacro %}
 
@@ -53,11 +53,12 @@
 {%- endmacro %}
 
 
-{# Through Float64, 19.99 becomes 19.98. So read the text as a finer decimal, then round to the cent. #}
+{# Through Float64, 19.99 becomes 19.98. So read the text as a finer decimal, then round to the cent.
+   An amount of 10^12 or more is unusable, so that no sum of amounts can overflow. #}
 {% macro as_money(text) -%}
     if(
         {{ text }} != '' and match({{ text }}, '^ *[+-]?([0-9]{1,20}([.][0-9]*)?|[.][0-9]+)([eE][+-]?[0-9]{1,2})? *$')
-        and abs(round(toDecimal128OrNull(trimBoth({{ text }}), 10), 2)) < 10000000000000000,
+        and abs(round(toDecimal128OrNull(trimBoth({{ text }}), 10), 2)) < 1000000000000,
         accurateCastOrNull(round(toDecimal128OrNull(trimBoth({{ text }}), 10), 2), 'Decimal(18, 2)'),
         null
     )
@@ -74,17 +75,17 @@
 {%- endmacro %}
 
 
-{# Order lines as (sku, qty, price). If one line has no usable quantity or price, none is trusted. #}
+{# Order lines as (sku, qty, price). If one line has no usable quantity, price or amount, none is trusted. #}
 {% macro as_items(text) -%}
     arrayMap(
         lines -> cast(
-            arrayFilter(_ -> arrayAll(line -> line.2 is not null and line.3 is not null, lines), arrayMap(
+            arrayFilter(_ -> arrayAll(line -> ifNull(abs(line.2 * toFloat64(line.3)) < 1e12, false), lines), arrayMap(
                 line -> (line.1, ifNull(line.2, 0), ifNull(line.3, 0)), lines
             )),
             'Array(Tuple(sku Nullable(String), qty UInt32, price Decimal(18, 2)))'
         ),
         [arrayMap(
-            item -> ({{ as_type('item.1', 'id') }}, {{ as_integer('item.2', 'UInt32') }}, {{ as_money('item.3') }}),
+            item -> ({{ clickstream.as_type('item.1', 'id') }}, {{ clickstream.as_integer('item.2', 'UInt32') }}, {{ clickstream.as_money('item.3') }}),
             JSONExtract({{ text }}, 'Array(Tuple(sku String, qty String, price String))')
         )]
     )[1]

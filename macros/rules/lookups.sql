@@ -10,7 +10,7 @@
 
 
 {% macro device_category(code) -%}
-    toLowCardinality(coalesce({{ look_up(code, ref('device_categories'), 'code', 'device_category') }}, {{ code }}))
+    toLowCardinality(coalesce({{ clickstream.look_up(code, ref('device_categories'), 'code', 'device_category') }}, {{ code }}))
 {%- endmacro %}
 
 
@@ -23,10 +23,10 @@
             ['medium', utm_medium],
             ['source', utm_source],
         ] %}
-        {{ look_up(text, ref('channel_rules'), 'value', 'channel', "field = '" ~ field ~ "'") }},
+        {{ clickstream.look_up(text, ref('channel_rules'), 'value', 'channel', "field = '" ~ field ~ "'") }},
         {%- endfor %}
         if(coalesce({{ utm_source }}, {{ utm_medium }}, {{ utm_campaign }}) is not null, 'other', null),
-        {{ look_up('firstSignificantSubdomain(' ~ site ~ ')', ref('channel_rules'), 'value', 'channel', "field = 'referer'") }},
+        {{ clickstream.look_up('firstSignificantSubdomain(' ~ site ~ ')', ref('channel_rules'), 'value', 'channel', "field = 'referer'") }},
         if(
             ifNull({{ site }}, '') = ''
             or cutToFirstSignificantSubdomain({{ site }}) = cutToFirstSignificantSubdomain(lower(domain({{ url }}))),

@@ -1,6 +1,6 @@
 {# Whether the gap between two times ends a session. A gap of exactly the timeout does not. #}
 {% macro is_break(earlier, later) -%}
-    {{ later }} > {{ earlier }} + toIntervalMinute({{ setting('session_timeout_minutes') }})
+    {{ later }} > {{ earlier }} + toIntervalMinute({{ clickstream.setting('session_timeout_minutes') }})
 {%- endmacro %}
 
 

@@ -6,7 +6,7 @@
 ) }}
 
 with events as (
-    select * from {{ ref('ods_browser_event_v') }}
+    select * from {{ current_rows('ods_browser_event') }}
     where {{ changed('event_date') }}
 ),
 

@@ -2,7 +2,6 @@
     materialized='daily',
     partition_by='event_date',
     order_by='source',
-    meta={'dirty_days': 'no_further_days'},
 ) }}
 
 with totals as (
@@ -21,7 +20,6 @@ gaps as (
     select
         event_date,
         'tracker' as source,
-        countIf({{ is_orphan(ref('dds_event'), ref('dds_click')) }}) as orphans,
         countIf(location_not_found) as without_location,
         countIf(device_not_found) as without_device,
         countIf(geo_not_found) as without_geo
@@ -33,12 +31,14 @@ gaps as (
 select
     totals.event_date as event_date,
     totals.source as source,
-    totals.events,
+    totals.events as events,
     totals.pageviews,
     totals.events_without_client,
-    ifNull(gaps.orphans, 0) as orphan_events,
+    ifNull(orphans.orphan_events, 0) as orphan_events,
     ifNull(gaps.without_location, 0) as events_without_location,
     ifNull(gaps.without_device, 0) as events_without_device,
     ifNull(gaps.without_geo, 0) as events_without_geo
 from totals
 left join gaps on totals.event_date = gaps.event_date and totals.source = gaps.source
+left join {{ ref('dds_orphan_audit') }} as orphans
+    on totals.event_date = orphans.event_date and totals.source = 'tracker'

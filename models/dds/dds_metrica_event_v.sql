@@ -46,5 +46,5 @@ select
     productQuantity as product_quantity,
     productEventType as product_event_type,
     EventType as event_name
-from {{ ref('ods_hit_v') }}
+from {{ current_rows('ods_hit') }}
 where Sign = 1

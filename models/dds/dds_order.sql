@@ -5,7 +5,7 @@ with orders as (
         *,
         status as sent_status,
         items_total as sent_items_total
-    from {{ ref('ods_order_v') }}
+    from {{ current_rows('ods_order') }}
 )
 
 select

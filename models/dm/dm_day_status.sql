@@ -1,4 +1,6 @@
-{{ config(materialized='rebuilt', order_by='event_date') }}
+{{ config(alias='day_status', materialized='rebuilt', order_by='event_date') }}
+
+{% set event_topics = declarations() | selectattr('events') | selectattr('is_on') %}
 
 with days as (
     select
@@ -10,7 +12,7 @@ with days as (
         sum(total_lag_seconds) as all_lag,
         max(max_lag_seconds) as longest_lag
     from {{ ref('ods_key_daily') }}
-    where table_name in ('browser_event', 'hit')
+    where table_name in {{ in_list(event_topics | map(attribute='table') | list) }}
     group by day
     having events > 0
 )

@@ -1,8 +1,9 @@
-{{ config(materialized='view') }}
+{{ config(alias='dq_rejected_loads_v') }}
+{{ after_sources('ods_') }}
 
 with rejections as (
-    {% for table in ods_tables() %}
-        select load_id, error, line from {{ ref('ods_' ~ table ~ '_errors') }}
+    {% for topic in declarations() %}
+        select load_id, error, line from {{ topic.errors_relation }}
         {{ 'union all' if not loop.last }}
     {% endfor %}
 ),

@@ -1,8 +1,8 @@
 {{ config(materialized='rebuilt', order_by='check_date, layer, table_name, check_name') }}
 
 -- Each branch lists its checks as (layer, table, check, value).
-with {{ ods_tables().keys() | list }} as ods_names,
-{{ ods_tables().values() | list }} as raw_names,
+with {{ declarations() | map(attribute='table') | list }} as ods_names,
+{{ declarations() | map(attribute='raw') | list }} as raw_names,
 
 checks as (
     select
@@ -16,7 +16,7 @@ checks as (
     union all
 
     select toDate(removed_at, {{ zone() }}), [('stg', table_name, reason || '_rows', rows_removed)]
-    from {{ source('meta', 'removal') }}
+    from {{ meta_table('removal') }}
 
     union all
 

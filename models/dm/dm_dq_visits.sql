@@ -10,7 +10,7 @@ with counts as (
     union all
 
     select EventDate, 'metrica', uniqExact(nullIf(VisitID, 0)), 0
-    from {{ ref('ods_hit_v') }}
+    from {{ current_rows('ods_hit') }}
     where {{ changed('EventDate') }} and Sign = 1 and ClientID != 0
     group by EventDate
 

@@ -1,4 +1,4 @@
-{{ config(materialized='stored', order_by='started_at', tags=['landing']) }}
+{{ config(alias='pipeline_runs', materialized='stored', order_by='started_at', tags=['landing']) }}
 
 -- The on-run-end hook writes the rows. This SELECT gives only the columns.
 select

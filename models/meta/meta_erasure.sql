@@ -1,4 +1,4 @@
-{{ config(materialized='stored', order_by='id_hash') }}
+{{ config(alias='erasure', materialized='stored', order_by='id_hash') }}
 
 select
     toFixedString('', 16) as id_hash,

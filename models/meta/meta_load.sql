@@ -1,4 +1,4 @@
-{{ config(materialized='stored', engine='ReplacingMergeTree(revision)', order_by='load_id') }}
+{{ config(alias='load', materialized='stored', engine='ReplacingMergeTree(revision)', order_by='load_id') }}
 
 select
     '' as load_id,

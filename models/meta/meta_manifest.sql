@@ -1,4 +1,4 @@
-{{ config(materialized='stored', engine='ReplacingMergeTree(recorded_at)', order_by='day') }}
+{{ config(alias='manifest', materialized='stored', engine='ReplacingMergeTree(recorded_at)', order_by='day') }}
 
 select
     toUInt16(0) as day,
@@ -15,5 +15,6 @@ select
     toUInt64(0) as new_users,
     CAST([], 'Array(Tuple(client_md5 String, midnight DateTime, events UInt32))') as midnight_visits,
     '' as content_hash,
+    CAST([], 'Array(Tuple(kind String, date Date, size UInt64, checksum UInt64))') as facts,
     now64(6, 'UTC') as recorded_at
 where false

@@ -1,4 +1,4 @@
-{{ config(materialized='view', tags=['landing']) }}
+{{ config(alias='manifest_v') }}
 
 with days as (
     select

@@ -1,4 +1,4 @@
-{{ config(materialized='stored', order_by='name, seen_at') }}
+{{ config(alias='topic', materialized='stored', order_by='name, seen_at') }}
 
 select
     '' as name,

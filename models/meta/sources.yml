@@ -1,7 +1,7 @@
 sources:
   - name: meta
     description: The bookkeeping of builds. The on-run-start hook creates these tables, before any model needs them.
-    schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '')) }}meta"
+    schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '' if target.schema == 'dm' else target.schema ~ '_')) }}meta"
     tables:
       - name: warehouse
         description: The databases that are ours.
@@ -10,19 +10,19 @@ sources:
           - {name: database, description: "A database that was empty when we took it."}
           - {name: created_at, description: "When we took it."}
       - name: build
-        description: Each dbt run that may write. The one with the highest number is in charge.
+        description: Each dbt run that may write. The one with the highest number is the writer.
         columns:
           - {name: build_number, description: "The run's place in order of starting."}
           - {name: run, description: "The dbt run that wrote the row."}
           - {name: started_at, description: "When it started."}
       - name: ledger
-        description: What each model and each heavy test has absorbed of its inputs, under `final`.
+        description: What each model and each heavy test has processed of its inputs, under `final`.
         columns:
           - {name: reader, description: "The model or test whose progress this is."}
           - {name: generation, description: "The incarnation of the reader's table. A rebuild starts a new one."}
           - {name: input, description: "The table that is read, or `stg`."}
           - {name: unit, description: "A batch id, or a day as YYYYMMDD."}
-          - {name: stamp, description: "The unit's state when it was read: a batch's row count, or the number of a day's last write."}
+          - {name: watermark, description: "The unit's state when it was read: a batch's row count, or the number of a day's last write."}
           - {name: done, description: "False from when the unit is claimed until its result is written."}
           - {name: run, description: "The dbt run that wrote the row."}
           - {name: written_at, description: "When the row was written."}

@@ -1,13 +1,14 @@
-{{ config(materialized='daily', partition_by='day', order_by='table_name, batch_id') }}
+{{ config(alias='delivery_daily', materialized='daily', partition_by='day', order_by='table_name, batch_id') }}
+{{ after_sources('ods_') }}
 
-{% for table in ods_tables() %}
+{% for topic in declarations() %}
     select
         day,
-        toLowCardinality('{{ table }}') as table_name,
+        toLowCardinality('{{ topic.table }}') as table_name,
         batch_id,
         error,
         count() as deliveries
-    from {{ deliveries_of(table) }} final
+    from {{ topic.log_relation }} final
     where {{ changed('day') }}
     group by day, batch_id, error
     {{ 'union all' if not loop.last }}

@@ -1,10 +1,11 @@
-{{ config(materialized='rebuilt', order_by='day, table_name') }}
+{{ config(alias='key_daily', materialized='rebuilt', order_by='day, table_name') }}
+{{ after_sources('ods_') }}
 
--- Each table's fates are kept apart, so that a week of re-sent orders does not make a week of events be counted again.
-{% for table in ods_tables() %}
+-- Each table is counted apart, so that a week of re-sent orders does not make a week of events be counted again.
+{% for topic in declarations() %}
     select
-        toLowCardinality('{{ table }}') as table_name,
+        toLowCardinality('{{ topic.table }}') as table_name,
         *
-    from {{ ref('ods_' ~ table ~ '_fates') }}
+    from {{ topic.accounting_relation }}
     {{ 'union all' if not loop.last }}
 {% endfor %}

@@ -1,6 +1,6 @@
 sources:
   - name: stg
-    schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '')) }}stg"
+    schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '' if target.schema == 'dm' else target.schema ~ '_')) }}stg"
     tables:
       - name: browser_raw
         description: Every message of the topic `browser_events`, as received. One message for each action in the browser.

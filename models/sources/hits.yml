@@ -1,6 +1,6 @@
 sources:
   - name: stg
-    schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '')) }}stg"
+    schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '' if target.schema == 'dm' else target.schema ~ '_')) }}stg"
     tables:
       - name: hits_raw
         description: Every message of the topic `hits`, as received. Metrica's hits, one wide row each.

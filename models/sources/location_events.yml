@@ -1,6 +1,6 @@
 sources:
   - name: stg
-    schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '')) }}stg"
+    schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '' if target.schema == 'dm' else target.schema ~ '_')) }}stg"
     tables:
       - name: location_raw
         description: Every message of the topic `location_events`, as received. The page and the tags of each action.

@@ -1,6 +1,6 @@
 sources:
   - name: stg
-    schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '')) }}stg"
+    schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '' if target.schema == 'dm' else target.schema ~ '_')) }}stg"
     tables:
       - name: orders_raw
         description: Every message of the topic `orders`, as received. The backend's orders, sent again as they change.

@@ -5,16 +5,22 @@ def _giving(sql):
     return lambda *arguments, **options: sql
 
 
-changed = may_be_in = is_break = is_implausible = is_orphan = is_too_many = _giving("true")
-typed_messages = rejected_deliveries = paid_orders = cookie_owners = first_purchases = _giving(
-    "select 1 as a"
-)
-subjects_of = fates_of_deliveries = _giving("select 1 as a")
+changed = may_be_in = is_break = is_implausible = _giving("true")
+typed_messages = gate_report = paid_orders = cookie_owners = first_purchases = _giving("select 1 as a")
+subjects_of = _giving("select 1 as a")
 channel = declared_money = device_category = funnel_bits = funnel_depth = look_up = money = _giving("value")
-kafka_message = normalize_order_id = url_path = _giving("value")
-deliveries_of = meta_table = _giving("a_table")
-behind_the_gate = _giving("")
+as_contract_column = normalize_order_id = url_path = _giving("value")
+current_rows = layer = meta_table = _giving("a_table")
+behind_the_gate = after_sources = _giving("")
 zone = _giving("'UTC'")
 in_list = _giving("('a')")
 setting = _giving(1)
-ods_tables = _giving({"hit": "hits_raw", "order": "orders_raw"})
+_RELATIONS = {
+    f"{kind}_relation": "a_table" for kind in ("raw", "ods", "log", "accounting", "current", "errors")
+}
+_TOPIC = {"topic": "a", "raw": "a", "table": "a", "key": "a", "day": "a", "is_on": True, **_RELATIONS}
+declarations = _giving(
+    [_TOPIC | {"source": "a", "events": {}, "time": "a"}, _TOPIC | {"source": None, "events": {}}]
+)
+event_sources = _giving([{"name": "a", "relation": "a_table", "types": {}}] * 2)
+model = {"columns": {"a": {"name": "a"}, "b": {"name": "b"}}}

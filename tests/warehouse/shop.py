@@ -13,9 +13,7 @@ from clickstream.warehouse.dbt import failures, run_dbt, run_dbt_or_fail
 
 TRACKER = ("browser_events", "location_events", "device_events", "geo_events")
 #: Tables that an increment need not match a rebuild on, and those that only repeat others until they merge.
-_EXEMPT = (
-    "name like 'dq\\_%' or name in ('pipeline_runs') or engine like 'Replacing%' or engine = 'Dictionary'"
-)
+_EXEMPT = "name like 'dq\\_%' or name in ('pipeline_runs') or engine like 'Replacing%'"
 _MANIFESTS = {}
 
 
@@ -146,7 +144,8 @@ class Shop:
         return self.rows(
             "select t.database, t.name, t.uuid, max(p.max_block_number) from system.tables as t"
             " left join system.parts as p on p.database = t.database and p.table = t.name"
-            " where t.database in ('{ods}', '{dds}', '{dm}', '{history}') and t.name not in ('pipeline_runs', 'product')"
+            " where t.database in ('{ods}', '{dds}', '{dm}') and t.engine != 'View'"
+            " and t.name not in ('pipeline_runs', 'closed_gates')"
             " group by all order by all"
         )
 

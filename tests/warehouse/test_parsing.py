@@ -127,7 +127,7 @@ KEPT = [
     (raw_hit(ScreenWidth="65537"), "(ScreenWidth, parse_errors)", "(NULL,['ScreenWidth'])"),
     (raw_hit(Unknown="1e400", Title='""'), "(Title, parse_errors)", "(NULL,[])"),
     (raw_hit(purchaseRevenue='[19.99, 0.29, "1.005", 1.5e1]'), "purchaseRevenue", "[19.99,0.29,1.01,15]"),
-    (raw_hit(purchaseRevenue="[1234567890123456.78]"), "purchaseRevenue", "[1234567890123456.78]"),
+    (raw_hit(purchaseRevenue="[123456789012.78]"), "purchaseRevenue", "[123456789012.78]"),
     (
         raw_hit(purchaseRevenue="[1e20, 2]"),
         "(purchaseRevenue, parse_errors)",

@@ -4,12 +4,12 @@
 #}
 {% test equals_rebuild(model) %}
     {% set rebuild = 'select * from ' ~ model %}
-    {% if execute and flags.WHICH in ['build', 'test', 'retry'] %}
-        {% set table = inspect([model.schema ~ '.' ~ model.identifier]).values() | first %}
-        {% if not table or not table.day or 'raw' in table.tag %}
-            {% do refuse('equals_rebuild needs a model that has been built with materialized=daily, which ' ~ model ~ ' is not.') %}
+    {% if clickstream.is_writing() %}
+        {% set table = clickstream.inspect([clickstream.name_of(model)]).values() | first %}
+        {% if not table or not table.day or 'raw' in table.properties %}
+            {% do clickstream.refuse('equals_rebuild needs a model that has been built with materialized=daily, which ' ~ model ~ ' is not.') %}
         {% endif %}
-        {% set rebuild = narrow(recall_definition(table.tag.generation), 'true') %}
+        {% set rebuild = clickstream.narrow(clickstream.recall_definition(table.properties.generation), 'true') %}
     {% endif %}
 
     select row, if(sum(side) > 0, 'only in the table', 'only in a rebuild') as problem
@@ -19,6 +19,7 @@
         select toString(tuple(*)), -1 from (
             {{ rebuild }}
         )
+        {{- clickstream.settings_clause() }}
     )
     group by row
     having sum(side) != 0

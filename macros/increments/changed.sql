@@ -1,0 +1,56 @@
+{#
+  The one thing a model says about increments: `where {{ changed('event_date') }}`.
+
+  It compiles to `true`, so the compiled model is the SELECT of a full rebuild, and unit tests run it as
+  it is. The materialization narrows it to the days or batches that need work.
+#}
+{% macro changed(expression) -%}
+    (true /* changed: {{ expression }} */)
+{%- endmacro %}
+
+
+{# In `condition`, @ stands for the expression given to changed(). #}
+{% macro narrow(sql, condition) %}
+    {{ return(modules.re.sub('\\(true /\\* changed: (.+?) \\*/\\)', '(' ~ condition | replace('@', '(\\1)') ~ ')', sql)) }}
+{% endmacro %}
+
+
+{#
+  Whether a key is among those of the rows of `relation` that meet `condition`.
+  Hashes are looked up about twice as fast as UUIDs. Another key may pass by chance, with all its rows, so this
+  only narrows the work of a query that would be right without it.
+#}
+{% macro may_be_in(key, relation, condition) -%}
+    cityHash64({{ key }}) in (select cityHash64(assumeNotNull({{ key }})) from {{ relation }} where {{ condition }})
+{%- endmacro %}
+
+
+{#
+  Wraps the SELECT of a test that uses changed() and returns the day as `found_on`. The days that were written,
+  by dbt or by hand, since the test last passed are tried here, and dbt is handed the SELECT of those that fail.
+  A full refresh or `test_all` tries all days.
+#}
+{% macro on_changed_days() %}
+    {% set sql = caller() %}
+    {% if not clickstream.is_writing() or '/* changed: ' not in sql or '__dbt__cte__' in sql %}
+        {{ return(sql) }}
+    {% endif %}
+
+    {% set inputs = clickstream.inputs_of(sql) %}
+    {% set followed = clickstream.cut_by_day(inputs) %}
+    {% set progress = {'reader': model.unique_id, 'generation': clickstream.logic_hash(sql) ~ clickstream.inputs_hash(sql, inputs, followed)} %}
+    {% set days = clickstream.claim_days(progress, followed).values() | sum(start=[]) | unique | list %}
+    {% set everything = flags.FULL_REFRESH or clickstream.setting('test_all') or not followed %}
+    {% set failing = [] %}
+    {% if days or everything %}
+        {% for condition in clickstream.day_chunks(followed, none if everything else days) %}
+            {% do failing.extend(clickstream.fetch(
+                'select distinct toString(found_on) from (' ~ clickstream.narrow(sql, condition) ~ ')' ~ clickstream.settings_clause()
+            ) | map(attribute=0)) %}
+        {% endfor %}
+        {% set is_failing = 'toString(YYYYMMDDToDate(unit)) in ' ~ clickstream.in_list(failing or ['']) %}
+        {% do clickstream.finish_work(progress, 'not ' ~ is_failing) %}
+        {% do clickstream.reopen_work("reader = '" ~ progress.reader ~ "' and done and " ~ is_failing) if failing %}
+    {% endif %}
+    {{ return(clickstream.narrow(sql, '@ in ' ~ clickstream.in_list(failing)) if failing else '-- No changed day fails.\nselect 1 as found_on where false') }}
+{% endmacro %}

@@ -1,3 +1,0 @@
-{{ config(materialized='daily', partition_by='error_date', order_by='batch_id, delivery_id') }}
-
-{{ rejected_deliveries('hit') }}

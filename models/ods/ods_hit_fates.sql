@@ -1,3 +1,0 @@
-{{ config(materialized='daily', partition_by='day', meta={'dirty_days': 'days_of_earlier_deliveries'}) }}
-
-{{ fates_of_deliveries('hit', timed=true) }}

@@ -1,4 +1,0 @@
-{{ config(meta={'topic': 'browser_events'}) }}
-
-select {{ kafka_message() }}
-from {{ source('kafka', 'browser_events') }}

@@ -1,4 +1,0 @@
-{{ config(meta={'topic': 'hits'}) }}
-
-select {{ kafka_message() }}
-from {{ source('kafka', 'hits') }}

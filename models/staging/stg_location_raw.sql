@@ -1,4 +1,0 @@
-{{ config(meta={'topic': 'location_events'}) }}
-
-select {{ kafka_message() }}
-from {{ source('kafka', 'location_events') }}

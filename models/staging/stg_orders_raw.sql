@@ -1,4 +1,0 @@
-{{ config(meta={'topic': 'orders'}) }}
-
-select {{ kafka_message() }}
-from {{ source('kafka', 'orders') }}

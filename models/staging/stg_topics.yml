@@ -1,0 +1,12 @@
+models:
+  - name: stg_topics
+    description: >
+      The declared topics. Building this model creates each one's raw table, its Kafka-engine table and the
+      materialized view between them. A raw table is the only copy, so no dbt command empties it. Do not select from
+      a Kafka table: a read consumes messages that then never reach STG. Grain: one row for each `topic`.
+    columns:
+      - {name: topic, description: "The topic's default name. The var `topics` may rename it."}
+      - {name: raw_table, description: "The table of this database that keeps its messages."}
+      - {name: ods_table, description: "The table of `ods` that types them."}
+      - {name: event_source, description: "The contract's `source` that the topic feeds. Empty for orders."}
+      - {name: is_on, description: "False if the var `sources` leaves that source out."}
