@@ -23,6 +23,10 @@ def load(
         list[str] | None,
         typer.Option("--map", metavar="FIELD=COLUMN", help="Read a field from another header. Repeatable."),
     ] = None,
+    constants: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="FIELD=VALUE", help="Supply a field that a file lacks. Repeatable."),
+    ] = None,
     decimal: Annotated[
         Literal["point", "comma"] | None, typer.Option(help="The decimal mark of amounts such as 1,234.")
     ] = None,
@@ -35,7 +39,7 @@ def load(
         bool, typer.Option("--list", help="List the loads so far, with their ids.")
     ] = False,
 ) -> None:
-    """Import JSON Lines, JSON, CSV, TSV or Parquet files, plain or gzipped."""
+    """Import trackers' and shops' exports: JSON, CSV, TSV, Parquet or Excel, plain, gzipped or zipped."""
     if list_loads == bool(paths):
         raise ClickstreamError(
             "Name the files or folders to load (- is standard input), or pass --list alone."
@@ -44,12 +48,14 @@ def load(
         _list()
         return
 
-    from clickstream.files.fields import listed, parse_mapping
     from clickstream.files.importer import load_files
+    from clickstream.files.layouts import parse_pairs
     from clickstream.files.options import Options
     from clickstream.warehouse.connection import open_warehouse
 
-    options = Options(topic, limit, timezone, encoding, parse_mapping(mapping or []), decimal, date_order)
+    columns = parse_pairs("--map", mapping or [], "total=Sum")
+    values = parse_pairs("--set", constants or [], "status=paid")
+    options = Options(topic, limit, timezone, encoding, columns, decimal, date_order, values)
     with open_warehouse() as warehouse:
         outcomes = load_files(warehouse, paths, options, via, mix)
     for outcome in outcomes:
@@ -57,20 +63,24 @@ def load(
         if done and not outcome.skipped:
             result = f"{done.messages:,} rows to {done.topic}, as load {done.load_id}"
         else:
-            result = outcome.skipped + (f", as load {done.load_id}" if done else "")
+            result = (
+                "passed over: " * outcome.foreign
+                + outcome.skipped
+                + (f", as load {done.load_id}" if done else "")
+            )
         print(printable(f"{outcome.file}: {result}"))
-        if outcome.ignored_columns:
-            print(printable(f"  kept in STG but not used: {listed(outcome.ignored_columns)}"))
+        for note in outcome.notes:
+            print(printable(f"  {note}"))
     if any(not outcome.skipped for outcome in outcomes):
         print("Next: `clickstream build` takes the rows to the marts and says if any are rejected.")
 
 
 def _list() -> None:
     from clickstream.warehouse.connection import open_warehouse
-    from clickstream.warehouse.loads import history
+    from clickstream.warehouse.loads import as_held
 
     with open_warehouse() as warehouse:
-        loads = history(warehouse)
+        loads = as_held(warehouse)
     if not loads:
         print("Nothing has been loaded.")
         return

@@ -1,4 +1,4 @@
-"""Loads files: reads every one to its end first, and only then delivers them, all or none."""
+"""The last step: reads every file to its end first, and only then sends them, all or none."""
 
 import hashlib
 import json
@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from zoneinfo import available_timezones
@@ -15,12 +15,14 @@ from clickstream.core.errors import ClickstreamError
 from clickstream.core.prefetch import prefetched
 from clickstream.core.progress import progress_bar
 from clickstream.core.settings import Settings
+from clickstream.core.sources import declarations
 from clickstream.delivery import Via, open_sender
 from clickstream.delivery.guards import refuse_mixing
-from clickstream.files.fields import FIELDS, fold
-from clickstream.files.options import Options, Refusal
+from clickstream.files.layouts import fold
+from clickstream.files.opening.finding import Finder
+from clickstream.files.opening.sources import Source
+from clickstream.files.options import Options, Refusal, Unrecognised
 from clickstream.files.reader import Reading, read
-from clickstream.files.source import Source, find_sources
 from clickstream.files.spool import Spool
 from clickstream.warehouse import loads
 from clickstream.warehouse.connection import Warehouse
@@ -36,7 +38,9 @@ class Outcome:
     load: Load | None = None
     #: Why nothing was delivered; empty if something was.
     skipped: str = ""
-    ignored_columns: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    #: Whether it was passed over because it fits no source.
+    foreign: bool = False
 
 
 def load_files(
@@ -47,21 +51,35 @@ def load_files(
     mix: bool = False,
 ) -> list[Outcome]:
     _check_zone(warehouse, options.timezone)
-    scratch = warehouse.settings.home / f"{warehouse.settings.prefix}loading"
-    with warehouse.writing(), ExitStack() as stack:
-        # A killed load may have left its copy of standard input here.
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir(mode=0o700)
-        sources, passed_over = find_sources(paths, stack, scratch)
-        spool = Spool(stack.enter_context(tempfile.TemporaryFile(dir=scratch)))
+    with (
+        warehouse.writing(),
+        _scratch(warehouse.settings) as scratch,
+        tempfile.TemporaryFile(dir=scratch) as file,
+    ):
+        finder, spool = Finder(scratch), Spool(file)
+        sources = finder.find(paths)
         refuse_mixing(warehouse, invented=False, mix=mix, via=via)
         outcomes = list(_prepare(warehouse, sources, options, via, spool, scratch))
         if not any(source.size for source in sources):
             raise ClickstreamError(f"{sources[0].name} is empty, as a failed export leaves a file.")
+        foreign = [outcome for outcome in outcomes if outcome.foreign]
+        if foreign and not any(outcome.load for outcome in outcomes):
+            raise ClickstreamError(f"{foreign[0].file}: {foreign[0].skipped} Nothing was loaded.")
         new = [outcome.load for outcome in outcomes if outcome.load and not outcome.skipped]
         if new:
             _deliver(warehouse, new, spool, via, options.timezone)
-    return outcomes + [Outcome(name, skipped="not a data file by its suffix") for name in passed_over]
+    return outcomes + [Outcome(name, skipped="not a data file by its suffix") for name in finder.passed_over]
+
+
+@contextmanager
+def _scratch(settings: Settings) -> Iterator[Path]:
+    folder = settings.home / f"{settings.prefix}loading"
+    shutil.rmtree(folder, ignore_errors=True)  # A killed load leaves its copies here.
+    folder.mkdir(mode=0o700)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _check_zone(warehouse: Warehouse, zone: str) -> None:
@@ -75,18 +93,18 @@ def _prepare(
     warehouse: Warehouse, sources: list[Source], options: Options, via: Via, spool: Spool, scratch: Path
 ) -> Iterator[Outcome]:
     """Turn each file that is not loaded yet into messages in the spool."""
-    done = {key: load for key, load in loads.registered(warehouse).items() if load.state == loads.LOADED}
+    done = {load.load_id: load for load, _ in loads.as_held(warehouse) if load.state == loads.LOADED}
     sizes = {load.file_bytes for load in done.values()}
     total = sum(source.size for source in sources)
     with progress_bar("Reading", total, unit="bytes") as advance, ThreadPoolExecutor(1) as hasher:
         for source in sources:
             size, position = source.size, _Position(advance)
-            reading = Reading(None, iter(()))
+            reading = None
             try:
                 reading = read(
                     source, _with_topic(source, options, warehouse.settings), scratch, position.move
                 )
-                if reading.topic is None:
+                if reading is None:
                     yield Outcome(source.name, skipped="no rows")
                     continue
                 _check_settings(reading, options, warehouse.settings)
@@ -98,8 +116,15 @@ def _prepare(
                     continue
                 count = spool.add(prefetched(reading.chunks), identity.result)
             except Refusal as refusal:
-                place = f", {reading.unit} {refusal.line}" if refusal.line else ""
+                if source.optional and isinstance(refusal, Unrecognised):
+                    yield Outcome(source.name, skipped=refusal.cause, foreign=True)
+                    continue
+                unit = reading.unit if reading else "row" if source.sheet else "line"
+                place = f", {unit} {refusal.line}" if refusal.line else ""
                 raise ClickstreamError(f"{source.name}{place}: {refusal.cause} Nothing was loaded.") from None
+            except (MemoryError, RecursionError):
+                cause = "it holds a value too large or too deeply nested to read."
+                raise ClickstreamError(f"{source.name}: {cause} Nothing was loaded.") from None
             finally:
                 position.move(size)
             if not count:
@@ -110,7 +135,7 @@ def _prepare(
             )
             done[load.load_id] = load
             sizes.add(size)
-            yield Outcome(source.name, load, ignored_columns=reading.ignored)
+            yield Outcome(source.name, load, notes=reading.notes)
 
 
 class _Position:
@@ -126,14 +151,16 @@ class _Position:
 
 
 def _with_topic(source: Source, options: Options, settings: Settings) -> Options:
-    names = {fold(name): topic for topic in FIELDS for name in (topic, settings.topic_name(topic) or topic)}
+    names = {
+        fold(name): topic for topic in declarations() for name in (topic, settings.topic_name(topic) or topic)
+    }
     return replace(options, topic=options.topic or names.get(fold(source.stem)))
 
 
 def _check_settings(reading: Reading, options: Options, settings: Settings) -> None:
-    if reading.topic and settings.topic_name(reading.topic) is None:
+    if settings.topic_name(reading.topic) is None:
         raise Refusal(f"its topic, {reading.topic}, is switched off in CLICKSTREAM_TOPICS.")
-    if reading.logs_api and options.timezone != settings.timezone and not settings.chosen("timezone"):
+    if reading.has_counter_zone and options.timezone != settings.timezone and not settings.chosen("timezone"):
         raise Refusal(
             f"the counter's days are those of {options.timezone}, but reports would use the default zone, "
             f"{settings.timezone}, and disagree with Metrica's. Set CLICKSTREAM_TIMEZONE={options.timezone} "

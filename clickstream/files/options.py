@@ -1,5 +1,6 @@
 """What the user says about a file, and how a file is refused."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from clickstream.core.errors import ClickstreamError
@@ -14,10 +15,23 @@ class Refusal(Exception):
         self.cause = cause
         self.line = line
 
+    def placed(self, header: str, line: int) -> "Refusal":
+        """The refusal of a value, with its column and line, unless it has a place already."""
+        return self if self.line else Refusal(f"in {shown(header)}, {self.cause}", line)
+
+
+class Unrecognised(Refusal):
+    """The file holds nothing that a source declares."""
+
 
 def shown(value: str) -> str:
     """A value from a file, quoted and short enough for a message."""
     return repr(value if len(value) <= 60 else value[:60] + "...")
+
+
+def listed(headers: Sequence[str]) -> str:
+    """The first few headers, for a message."""
+    return ", ".join(map(shown, headers[:12])) + (f" and {len(headers) - 12} more" if headers[12:] else "")
 
 
 @dataclass(frozen=True)
@@ -34,6 +48,8 @@ class Options:
     decimal: str | None = None
     #: "dmy" or "mdy".
     date_order: str | None = None
+    #: Field -> its value in a file that lacks it.
+    constants: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.topic is not None:

@@ -5,11 +5,11 @@ from typing import IO
 
 import pyarrow as pa
 
-from clickstream.files.rows import Chunk
+from clickstream.files.blocks import Chunk
 
 #: Each insert makes a part and a batch, so chunks are joined up to this size.
 INSERT_BYTES = 32 * 2**20
-_SCHEMA = pa.schema([("message", pa.string()), ("line", pa.int64())])
+_SCHEMA = pa.schema([("message", pa.binary()), ("line", pa.int64())])
 
 
 class Spool:

@@ -5,14 +5,17 @@ One rule keeps half a file out of the marts: STG may hold the rows of a load onl
 """
 
 import socket
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timezone
 
-from clickstream.core.sources import raw_table
+from clickstream.core.sources import declarations, raw_table
 from clickstream.warehouse.connection import Warehouse
 
 LOADING, LOADED, INTERRUPTED, UNLOADED = "loading", "loaded", "interrupted", "unloaded"
+#: Never stored: a loaded file some of whose rows STG has dropped since.
+EXPIRED = "expired"
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,52 @@ def history(warehouse: Warehouse) -> list[tuple[Load, datetime]]:
     return [(Load(*row[:-1]), row[-1]) for row in rows]
 
 
+def as_held(warehouse: Warehouse) -> list[tuple[Load, datetime]]:
+    """The history, in which a load is expired if STG lacks rows of it that no erasure took."""
+    entries = history(warehouse)
+    held: Counter[str] = Counter()
+    for topic in {load.topic for load, _ in entries} & declarations().keys():
+        if raw_table(topic) in warehouse.tables("stg"):
+            ends = {load.load_id: since for load, since in entries if load.topic == topic}
+            held += _rows_held(warehouse, raw_table(topic), ends)
+    return [
+        (
+            replace(load, state=EXPIRED)
+            if load.state == LOADED and held[load.load_id] < load.messages
+            else load,
+            since,
+        )
+        for load, since in entries
+    ]
+
+
+def _rows_held(warehouse: Warehouse, table: str, ends: dict[str, datetime]) -> Counter[str]:
+    """Load -> its rows in STG, and those that erasures took. `ends` says when each load ended."""
+    removals = warehouse.rows(
+        f"""
+        select batch_id, max(rows_removed + rows_left) - min(rows_left), min(rows_left)
+        from {warehouse.table("meta", "removal")}
+        where table_name = {{table:String}} and reason != {{unloaded:String}}
+        group by batch_id
+        """,
+        {"table": table, "unloaded": UNLOADED},
+    )
+    erased = {batch: count for batch, count, _ in removals}
+    held: Counter[str] = Counter()
+    sizes = (
+        f"select batch_id, load_id, count() from {warehouse.table('stg', table)} group by batch_id, load_id"
+    )
+    for batch, load_id, size in warehouse.rows(f"select * from ({sizes}) where load_id != ''"):
+        held[load_id] += size + erased.get(batch, 0)
+    # Nothing says whose an emptied batch was but its id, the microsecond of its insert.
+    times = {load_id: end.replace(tzinfo=timezone.utc).timestamp() * 1e6 for load_id, end in ends.items()}
+    for batch, count, left in removals:
+        if not left:
+            next_end = min((time for time in times.values() if time >= batch), default=None)
+            held.update({load_id: count for load_id, time in times.items() if time == next_end})
+    return held
+
+
 def registered(warehouse: Warehouse) -> dict[str, Load]:
     return {load.load_id: load for load, _ in history(warehouse)}
 
@@ -75,7 +124,8 @@ def undo_interrupted(warehouse: Warehouse) -> list[Load]:
 def sweep(warehouse: Warehouse) -> None:
     """Remove from STG the rows of interrupted and unloaded loads, even those that Kafka brought in late."""
     undone = [load for load in registered(warehouse).values() if load.state in (INTERRUPTED, UNLOADED)]
-    for name in sorted({raw_table(load.topic) for load in undone} & warehouse.tables("stg")):
+    tables = {raw_table(load.topic) for load in undone if load.topic in declarations()}
+    for name in sorted(tables & warehouse.tables("stg")):
         table = warehouse.table("stg", name)
         ids = {"ids": [load.load_id for load in undone]}
         shrinking = warehouse.rows(

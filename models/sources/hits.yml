@@ -66,3 +66,35 @@ sources:
               productQuantity: UInt32[]
               productEventType: text[]
               ecommerce: text
+            files:
+              - name: Metrica's Logs API
+                prefix: "ym:pv:"
+                recognise: [watchID, dateTime]
+                reader: metrica
+                needs: [WatchID, ClientID, UTCEventTime, [isPageView, EventType]]
+                aliases: {UTCEventTime: [dateTime], GoalsReached: [goalsID]}
+              - name: Metrica Pro's export to ClickHouse
+                recognise: [UTCEventTime, [FirstPartyCookie, CounterUserIDHash]]
+                reader: metrica
+                needs: [WatchID, ClientID, UTCEventTime, [IsPageView, EventType]]
+                escaped: true
+                binary: [ClientIP6]
+                fields: {download: flag, link: flag, notBounce: flag}
+                aliases:
+                  ClientID: [FirstPartyCookie, CounterUserIDHash]
+                  LastTrafficSource: [TrafficSourceStrID]
+                  Browser: [UserAgentStr]
+                  BrowserMajorVersion: [UserAgentMajor]
+                  OperatingSystem: [OSStr]
+                  OperatingSystemRoot: [OSRootStr]
+                  ScreenWidth: [ResolutionWidth]
+                  ScreenHeight: [ResolutionHeight]
+                  download: [IsDownload]
+                  link: [IsLink]
+                  notBounce: [IsNotBounce]
+              - name: Metrica's visits
+                prefix: "ym:s:"
+                recognise: [VisitID, UTCStartTime]
+                refuse: >-
+                  this is a Metrica export of visits, which has no row for each event. Export the hits:
+                  in the Logs API, request the log with source=hits (ym:pv:...).

@@ -3,20 +3,23 @@
 import json
 from pathlib import Path
 
+from clickstream.files.opening.finding import Finder
 from clickstream.files.options import Options
 from clickstream.files.reader import read
-from clickstream.files.source import Source
 
 
 def read_file(content, name="export.csv", **options):
     """The topic, and (line, message) for each row. The file is written to the tests' scratch folder."""
     path = Path(name)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    reading = read(Source(name, path), Options(**options), Path())
+    (source,) = Finder(Path()).find([name])
+    reading = read(source, Options(**options), Path())
+    if reading is None:
+        return None, []
     rows = [
-        pair
+        (line, message.decode(errors="surrogateescape"))
         for chunk in reading.chunks
-        for pair in zip(chunk.lines.tolist(), chunk.messages.to_pylist(), strict=True)
+        for line, message in chunk
     ]
     return reading.topic, rows
 

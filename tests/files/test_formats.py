@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clickstream.files import source
+from clickstream.files.opening import sources
 from tests.files.reading import messages, read_file
 
 CLEAN = (
@@ -205,6 +205,6 @@ def test_any_text_survives_wherever_the_blocks_are_cut(cells, delimiter, block, 
         writer.writerow(members.values())
     content = json.dumps([members for _, members in expected], indent=1) if as_json else text.getvalue()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(source, "BLOCK_BYTES", block)
+        patch.setattr(sources, "BLOCK_BYTES", block)
         rows = read_file(content, "export.json" if as_json else "export.csv", topic="device_events")[1]
     assert [(line, json.loads(message)) for line, message in rows] == expected

@@ -9,7 +9,8 @@ import pytest
 
 from clickstream.core.errors import ClickstreamError
 from clickstream.delivery.direct import DirectSender
-from clickstream.files import source, spool
+from clickstream.files import spool
+from clickstream.files.opening import sources
 from clickstream.warehouse import loads
 from clickstream.warehouse.connection import Warehouse
 from clickstream.warehouse.dbt import failures, run_dbt
@@ -24,9 +25,10 @@ KILLED_LOAD = """
 import os, sys
 from clickstream.commands.cli import main
 from clickstream.delivery.direct import DirectSender
-from clickstream.files import source, spool
+from clickstream.files import spool
+from clickstream.files.opening import sources
 
-source.BLOCK_BYTES = spool.INSERT_BYTES = 1000
+sources.BLOCK_BYTES = spool.INSERT_BYTES = 1000
 insert = DirectSender._insert
 DirectSender._insert = lambda *arguments: (insert(*arguments), os.kill(os.getpid(), 9))
 main(["load", sys.argv[1]])
@@ -128,7 +130,7 @@ def test_ctrl_c_takes_back_what_had_arrived(warehouse, monkeypatch):
         assert 0 < len(raw(warehouse)) < 100
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(source, "BLOCK_BYTES", 1000)
+    monkeypatch.setattr(sources, "BLOCK_BYTES", 1000)
     monkeypatch.setattr(spool, "INSERT_BYTES", 1000)
     monkeypatch.setattr(DirectSender, "_send", interrupted)
     with pytest.raises(KeyboardInterrupt):

@@ -9,9 +9,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from clickstream.delivery import MAX_MESSAGE_BYTES
+from clickstream.files.blocks import BLOCK_BYTES
+from clickstream.files.opening.sources import Source
 from clickstream.files.options import Options, Refusal
 from clickstream.files.reader import read
-from clickstream.files.source import BLOCK_BYTES, Source
 from tests.files.logs_api import EXPORT
 from tests.files.reading import messages, read_file
 
@@ -75,7 +76,6 @@ REFUSED = {
     "truncated Parquet": (parquet()[:-9], None, "truncated or damaged"),
     "truncated array": (json.dumps([HIT, HIT], indent=1)[:-1], 12, "not closed"),
     "broken array": (json.dumps([HIT, HIT], indent=1).replace("2,", "2"), 5, "broken"),
-    "workbook": (b"PK\x03\x04", None, "Save the sheet as CSV"),
     "Metrica visits": ("ym:s:visitID\tym:s:clientID\tym:s:dateTime\n1\t2\t2026-03-01\n", 1, "source=hits"),
     "Metrica hits without a zone": (EXPORT, 1, "counter's time zone"),
     "Metrica hits without isPageView": (EXPORT.replace("isPageView", "iFrame"), 1, "lacks ym:pv:isPageView"),

@@ -4,7 +4,6 @@ import csv
 import itertools
 import re
 from collections.abc import Iterator
-from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -12,15 +11,16 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from clickstream.delivery import MAX_MESSAGE_BYTES
-from clickstream.files import metrica
-from clickstream.files.fields import FIELDS, Naming
-from clickstream.files.options import Options, Refusal
-from clickstream.files.rows import NO_TEXT, Rows, first_true, too_large
+from clickstream.files.blocks import Rows, bytes_of, first_true, rewrite, too_large
+from clickstream.files.opening.tables import HEADER_LINES, Dialect, Score, header_rank, tidy
+from clickstream.files.opening.text import not_text
+from clickstream.files.options import Refusal, Unrecognised
 
 DELIMITERS = "\t;,|"
-#: How far below a title the header may stand.
-HEADER_LINES = 50
-_NULLS = pa.array(["", "\\N", "NULL"])
+#: Arrow takes only UTF-8, so a byte that is not passes through it as a private-use character.
+_AS_PRIVATE = {0xDC00 + byte: 0x10FE00 + byte for byte in range(128, 256)}
+_AS_SURROGATE = {private: surrogate for surrogate, private in _AS_PRIVATE.items()}
+_PRIVATE = r"[\x{10FE80}-\x{10FEFF}]"
 _OPEN_QUOTE = "a quote opens in this row and is not closed. The file is cut short, or the quote is a stray."
 
 
@@ -28,25 +28,28 @@ class Delimited:
     """A delimited text file whose header has been found."""
 
     typed = False
+    unit = "line"
 
-    def __init__(self, head: str, rest: Iterator[str], options: Options) -> None:
-        self.line, end, self.delimiter, self.headers = _find_header(head, options)
+    def __init__(self, head: str, rest: Iterator[str], score: Score, encoding: str) -> None:
+        self.line, end, self.delimiter, self.headers = _find_header(head, score)
+        self._encoding = encoding
+        if re.search("[\udc80-\udcff]", "".join(self.headers)):
+            raise not_text(encoding, self.line)
         self._first_line = end + 1
         self._texts = itertools.chain(head.split("\n", end)[end:], rest)
-        # The Logs API writes for machines: a space at the edge of a cell is data.
-        self._trim = not metrica.is_escaped(self.headers)
 
-    def blocks(self) -> Iterator[Rows]:
+    def blocks(self, dialect: Dialect) -> Iterator[Rows]:
+        quoted = dialect.quoted or self.delimiter != "\t"
         line, carried = self._first_line, ""
         for text in itertools.chain(self._texts, ["\n"]):
             whole, newline, partial = (carried + text).rpartition("\n")
             unfinished = ""
             if newline:
-                rows, next_line = self._parse(whole, line)
+                rows, next_line = self._parse(whole, line, quoted=quoted)
                 if open_lines := line + whole.count("\n") + 1 - next_line:
                     unfinished = "\n".join(whole.rsplit("\n", open_lines)[-open_lines:]) + "\n"
                 line = next_line
-                yield self._tidy(rows)
+                yield tidy(self._without_bytes(rows, dialect.binary), trim=dialect.trim)
             carried = unfinished + partial
             if len(carried) > MAX_MESSAGE_BYTES:
                 cause = too_large(line).cause + (" Or " + _OPEN_QUOTE if unfinished else "")
@@ -54,10 +57,14 @@ class Delimited:
         if carried:
             raise Refusal(_OPEN_QUOTE, line)
 
-    def _parse(self, text: str, line: int) -> tuple[Rows, int]:
+    def _parse(self, text: str, line: int, *, quoted: bool) -> tuple[Rows, int]:
         """The rows of whole lines, and the first line that is left over because a quote is still open."""
         # A blank row is added. The last record is that row, or else the unfinished one that swallowed it.
-        data = (self._mend_quotes(text) + "\n\n").encode()
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            text = text.translate(_AS_PRIVATE)
+        data = ((self._mend_quotes(text) if quoted else text) + "\n\n").encode()
         names = [str(number) for number in range(len(self.headers))]
         odd: dict[int, pyarrow.csv.InvalidRow] = {}
 
@@ -70,6 +77,7 @@ class Delimited:
             pyarrow.csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
             pyarrow.csv.ParseOptions(
                 delimiter=self.delimiter,
+                quote_char='"' if quoted else False,
                 newlines_in_values=True,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
@@ -93,7 +101,7 @@ class Delimited:
                     int(lines[index]),
                 )
         kept = lines[:-1][regular[:-1]]
-        rows = Rows([column[: len(kept)] for column in columns], kept)
+        rows = Rows(self.headers, [column[: len(kept)] for column in columns], kept)
         if multiline:
             self._refuse_swallowed_rows(rows)
         return rows, int(lines[-1])
@@ -133,24 +141,27 @@ class Delimited:
                         int(rows.lines[index]),
                     )
 
-    def _tidy(self, rows: Rows) -> Rows:
-        """Trim the cells, and drop blank rows and the repeated headers of files joined end to end."""
-        trimmed = [pc.utf8_trim_whitespace(column) if self._trim else column for column in rows.columns]
-        columns = [pc.if_else(pc.is_in(column, _NULLS), NO_TEXT, column) for column in trimmed]
-        keep = reduce(pc.or_, (column.is_valid() for column in columns))
-        repeated = pc.ends_with(trimmed[-1], self.headers[-1])
-        if first_true(repeated) is not None:
-            same = (
-                pc.equal(column, header) for column, header in zip(trimmed[1:], self.headers[1:], strict=True)
-            )
-            keep = pc.and_not(keep, reduce(pc.and_, same, pc.match_substring(trimmed[0], self.headers[0])))
-        return Rows(columns, rows.lines).where(keep)
+    def _without_bytes(self, rows: Rows, binary: frozenset[str]) -> Rows:
+        """Write the columns of raw bytes in hexadecimal. Any other must be text."""
+        faults = []
+        for number, (header, column) in enumerate(zip(rows.headers, rows.columns, strict=True)):
+            if header in binary:
+                rows.columns[number] = rewrite(column, column.is_valid(), _hexadecimal)
+            elif b"\xf4" in bytes_of(column):
+                faults.append(first_true(pc.match_substring_regex(column, _PRIVATE)))
+        if places := [index for index in faults if index is not None]:
+            raise not_text(self._encoding, int(rows.lines[min(places)]))
+        return rows
 
 
-def _find_header(head: str, options: Options) -> tuple[int, int, str, list[str]]:
-    """The row with most of our fields, else the widest: its first and last line, delimiter and cells."""
-    lines = [line + "\n" for line in head.split("\n", HEADER_LINES)[:HEADER_LINES]]
-    namings = [Naming(topic, options.mapping) for topic in ([options.topic] if options.topic else FIELDS)]
+def _hexadecimal(cell: str) -> str:
+    return cell.translate(_AS_SURROGATE).encode(errors="surrogateescape").hex()
+
+
+def _find_header(head: str, score: Score) -> tuple[int, int, str, list[str]]:
+    """The likeliest header: its first and last line, its delimiter and its cells."""
+    # Before Python 3.11, csv refuses a NUL.
+    lines = [line.replace("\0", " ") + "\n" for line in head.split("\n", HEADER_LINES)[:HEADER_LINES]]
     candidates = []
     for delimiter, start in itertools.product(DELIMITERS, range(len(lines))):
         reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=delimiter != "\t")
@@ -158,14 +169,11 @@ def _find_header(head: str, options: Options) -> tuple[int, int, str, list[str]]
             cells = [cell.strip() for cell in next(reader)]
         except csv.Error:
             continue
-        names = [metrica.field_name(cell) for cell in cells]
-        score = max(len(naming.found(names)) for naming in namings), sum(map(_is_word, cells)), -start
-        candidates.append((score, (start + 1, start + reader.line_num, delimiter, cells)))
+        found = start + 1, start + reader.line_num, delimiter, cells
+        candidates.append((header_rank(cells, start, score), found))
     _, header = max(candidates, key=lambda candidate: candidate[0], default=(None, (1, 1, ",", [])))
     if not header[3]:
-        raise too_large(1) if len(lines[0]) > MAX_MESSAGE_BYTES else Refusal("there is no header row.", 1)
+        if len(lines[0]) > MAX_MESSAGE_BYTES:
+            raise too_large(1)
+        raise Unrecognised("there is no header row.", 1)
     return header
-
-
-def _is_word(cell: str) -> bool:
-    return any(map(str.isalpha, cell))

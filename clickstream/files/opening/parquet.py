@@ -11,13 +11,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
+from clickstream.files.blocks import BLOCK_BYTES, NO_TEXT, Rows
+from clickstream.files.opening.sources import Source
+from clickstream.files.opening.tables import Dialect
 from clickstream.files.options import Refusal, shown
-from clickstream.files.rows import NO_TEXT, Rows
-from clickstream.files.source import BLOCK_BYTES, Source
 from clickstream.files.values import to_json
 
 MAGIC = b"PAR1"
 _BATCH_ROWS = 8192
+#: Arrow passes on what Python makes of a damaged name, time or zone.
+_FAULTS = (pa.ArrowException, OSError, ValueError, OverflowError, KeyError)
 #: A double holds every whole number up to here. A larger one keeps its exponent and is refused as an id.
 _EXACT = 2.0**53
 
@@ -26,6 +29,7 @@ class Parquet:
     """A Parquet file. Its rows are numbered from 1, in place of lines."""
 
     typed = True
+    unit = "row"
     line = None
 
     def __init__(
@@ -40,22 +44,40 @@ class Parquet:
             file.writelines(blocks)
         try:
             self._file = pyarrow.parquet.ParquetFile(file, buffer_size=BLOCK_BYTES, pre_buffer=False)
-        except (pa.ArrowException, OSError) as error:
+            schema = self._file.schema_arrow
+            self.headers: list[str] = schema.names
+            self._nested = frozenset(field.name for field in schema if pa.types.is_nested(field.type))
+        except _FAULTS as error:
             raise _damaged(error, None) from None
-        self.headers: list[str] = self._file.schema_arrow.names
 
-    def blocks(self) -> Iterator[Rows]:
+    def blocks(self, dialect: Dialect) -> Iterator[Rows]:
         done = 0
         try:
-            for batch in self._file.iter_batches(_BATCH_ROWS, use_threads=False):
+            for batch in self._file.iter_batches(self._batch_rows(), use_threads=False):
                 columns = [
-                    _as_text(*pair, done + 1) for pair in zip(self.headers, batch.columns, strict=True)
+                    _as_hexadecimal(column)
+                    if header in dialect.binary
+                    else _as_text(header, column, done + 1)
+                    for header, column in zip(self.headers, batch.columns, strict=True)
                 ]
-                yield Rows(columns, np.arange(len(batch)) + done + 1)
+                yield Rows(self.headers, columns, np.arange(len(batch)) + done + 1, self._nested)
                 done += len(batch)
                 self._on_position(self._size * done // max(self._file.metadata.num_rows, 1))
-        except (pa.ArrowException, OSError) as error:
+        except _FAULTS as error:
             raise _damaged(error, done + 1) from None
+
+    def _batch_rows(self) -> int:
+        """Fewer rows at a time where they are wide."""
+        metadata = self._file.metadata
+        size = sum(metadata.row_group(number).total_byte_size for number in range(metadata.num_row_groups))
+        most = _BATCH_ROWS // 4 if self._nested else _BATCH_ROWS
+        return int(np.clip(BLOCK_BYTES * metadata.num_rows // max(size, 1), 1, most))
+
+
+def _as_hexadecimal(column: pa.Array) -> pa.Array:
+    return pa.array(
+        [value.hex() if value else None for value in column.cast(pa.binary()).to_pylist()], pa.string()
+    )
 
 
 def _damaged(error: Exception, row: int | None) -> Refusal:
@@ -93,7 +115,7 @@ def _as_text(header: str, column: pa.Array, first_row: int) -> pa.Array:
 def _plain(value: Any) -> Any:
     """A nested value in JSON's terms. ClickHouse writes strings as bytes, and JSON has no NaN."""
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: _plain(item) for key, item in value.items() if item is not None}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     if isinstance(value, bytes):

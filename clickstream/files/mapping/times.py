@@ -1,6 +1,7 @@
 """Rewrites the spellings of a time that ODS does not read into ISO 8601. It never guesses."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
@@ -39,7 +40,35 @@ _FINE_EPOCH = re.compile(r"(\d{10})(?:[.,](\d+)|(\d{6}|\d{9}))")
 _SPREADSHEET_SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")
 
 
-def to_iso(value: str, date_order: str | None) -> str:
+class DateOrder:
+    """Whether a file writes 03/01/2026 day first or month first: as the user says, or as its dates show."""
+
+    def __init__(self, given: str | None, survey: Callable[[], str | None]) -> None:
+        self.given = given
+        #: The order that a date has shown, by having no other reading.
+        self.shown: str | None = None
+        #: Looks through the rest of the file for such a date.
+        self._survey = survey
+
+    def of(self, value: str, first: int, second: int, *, may_start_with_year: bool) -> str:
+        if self.given or first == second:
+            return self.given or "dmy"
+        if min(first, second) > 12:
+            return "dmy"  # No date either way, which ODS will say.
+        if max(first, second) > 12 and not may_start_with_year:
+            only = "dmy" if first > 12 else "mdy"
+            if self.shown not in (None, only):
+                raise Refusal(f"{shown(value)} has its day and month the other way round than other dates.")
+            self.shown = only
+        if order := self.shown or self._survey():
+            return order
+        raise Refusal(
+            f"{shown(value)} is ambiguous: dates like it are written day first or month first. "
+            "Pass --date-order dmy or --date-order mdy."
+        )
+
+
+def to_iso(value: str, date_order: DateOrder) -> str:
     """The same time in ISO 8601. Text that is no time comes back unchanged, for ODS to reject."""
     for form in _FORMS:
         if match := form.fullmatch(value):
@@ -57,16 +86,16 @@ def to_iso(value: str, date_order: str | None) -> str:
     return value
 
 
-def _date(parts: dict[str, str], value: str, date_order: str | None) -> str:
+def _date(parts: dict[str, str], value: str, date_order: DateOrder) -> str:
     if "first" in parts:
+        day, month, is_short = parts["first"], parts["next"], len(parts["year"]) == 2
         # Only 01.03.2026 is read one way by everyone who writes it.
-        if date_order is None and (parts["mark"] != "." or len(parts["year"]) == 2):
-            raise Refusal(
-                f"{shown(value)} is ambiguous: dates like it are written day first or month first. "
-                "Pass --date-order dmy or --date-order mdy."
-            )
-        day, month = parts["first"], parts["next"]
-        if date_order == "mdy":
+        if parts["mark"] == "." and not is_short:
+            order = date_order.given
+        else:
+            doubtful = is_short and parts["mark"] == "-"
+            order = date_order.of(value, int(day), int(month), may_start_with_year=doubtful)
+        if order == "mdy":
             day, month = month, day
     else:
         day, month = parts["day"], str(_MONTHS.get(parts["month"].lower(), parts["month"]))
