@@ -21,23 +21,26 @@ seeds:
 
   - name: channel_rules
     description: >
-      How a session's first event decides its channel. Fields are tried in the order `source_medium`, `medium`,
-      `source`, `referer`, and the first that has a rule wins. With no rule, any UTM tag gives `other`, a referer
-      from another site gives `referral`, and the rest is `direct`.
+      How an arrival decides its channel: by its tags, else an ad's click id, else the source's own ad flag, else
+      its referrer. With no rule, tags give `other`, an outside referrer gives `referral`, and the rest is `direct`.
+      Of two lines for one value, the later wins.
     config:
       column_types: {field: String, value: String, channel: String}
     columns:
       - name: field
-        description: "`source_medium` (written `source / medium`), `medium`, `source`, or `referer` (the site's name: `google` for `www.google.co.uk`)."
+        description: "`source_medium` (written `source / medium`), `medium`, `source`, `click_id` (a URL parameter's name) or `referer`."
         data_tests:
           - accepted_values:
               name: channel_rules_name_known_fields
-              arguments: {values: [source_medium, medium, source, referer]}
-      - {name: value, description: "The text to match, whole, in any letter case."}
-      - {name: channel, description: The channel that the rule gives.}
+              arguments: {values: [source_medium, medium, source, click_id, referer]}
+      - name: value
+        description: >
+          The text to match, in any letter case. A `referer` is an app's id, or a host with all its subdomains, of
+          which the longest listed wins. `google.*`, or just `google`, is that site in every country.
+      - {name: channel, description: "The channel that the rule gives. For a `referer`, `direct` means that it is no referrer."}
 
   - name: funnel_steps
-    description: The funnel, in up to 8 steps. A session reaches a step only through the earlier ones, in order.
+    description: The funnel, in up to 8 steps. A session reaches a step only through the earlier ones, in order. Lines with one `step` are its alternatives.
     config:
       column_types: {step: UInt8, step_name: String, event_type: String, url_path: String}
     columns:
@@ -47,17 +50,23 @@ seeds:
       - {name: url_path, description: "A LIKE pattern for the path, such as `/product/%`. Empty means any."}
 
   - name: rfm_thresholds
-    description: What each RFM score takes. A user gets the highest score whose bound they meet, else 1.
+    description: >
+      What each RFM score takes, if the shop has bounds of its own: a user gets the highest score whose bound they
+      meet, else 1. A measure whose column is empty is scored by fifths of the buyers.
     config:
-      column_types: {score: UInt8, max_recency_days: Int32, min_order_count: UInt32, min_total_amount: "Decimal(18, 2)"}
+      column_types:
+        score: UInt8
+        max_recency_days: Nullable(Int32)
+        min_order_count: Nullable(UInt32)
+        min_total_amount: Nullable(Decimal(18, 2))
     columns:
       - {name: score, description: "The score, from 5 down to 2."}
       - {name: max_recency_days, description: The most days since the last paid order.}
       - {name: min_order_count, description: The fewest paid orders.}
-      - {name: min_total_amount, description: The least paid revenue.}
+      - {name: min_total_amount, description: "The least paid revenue, in the reporting currency."}
 
   - name: order_statuses
-    description: The shop's words for order statuses. An order with any other word has no status, and the build's summary names the word.
+    description: The shop's words for order statuses. An order with any other word has no status, and closes the money gate.
     config:
       column_types: {word: String, status: String}
     columns:
@@ -76,3 +85,79 @@ seeds:
     columns:
       - {name: event_date, description: "The day, as YYYY-MM-DD."}
       - {name: reason, description: "Why it is accepted, for whoever asks next year."}
+
+  - name: event_types
+    description: Each source's words for the contract's event types. Any other event keeps its own name.
+    config:
+      column_types: {source: String, word: String, event_type: String}
+    columns:
+      - {name: source, description: "{{ doc('source') }}"}
+      - {name: word, description: "The event's name, or its e-commerce action, in any letter case."}
+      - {name: event_type, description: "`pageview`, `product_view`, `add_to_cart`, `purchase`, or a type of the shop's own."}
+
+  - name: placeholder_ids
+    description: Ids that mean nobody, as a user, a login or a cookie.
+    config:
+      column_types: {id: String}
+    columns:
+      - {name: id, description: "The id, in any letter case."}
+
+  - name: private_parameters
+    description: The URL parameters and event properties whose values `dm` never shows.
+    config:
+      column_types: {name: String}
+    columns:
+      - {name: name, description: "The parameter's name, in any letter case."}
+
+  - name: traffic_exclusions
+    description: Traffic that doesn't count. An event that fits a line is in `dds.excluded_event_v`, and in no session.
+    config:
+      column_types: {field: String, pattern: String, excluded_as: String}
+    columns:
+      - name: field
+        description: >
+          `ip_address`, `client_id`, `login_id`, `site`, `url_path`, `user_agent`, `page_agent` (the user agent of
+          an event on a web page, not from an app or a server) or `is_bot` (the source's own flag).
+        data_tests:
+          - accepted_values:
+              name: traffic_exclusions_name_known_fields
+              arguments: {values: [ip_address, client_id, login_id, site, url_path, user_agent, page_agent, is_bot]}
+      - name: pattern
+        description: >
+          The whole value, in any letter case, with `%` or `*` for any text; or a network, such as `203.0.113.0/24`.
+          For an agent, a regular expression that is found anywhere in it.
+      - {name: excluded_as, description: "The reason that `dm.excluded_traffic_daily` shows."}
+
+  - name: source_periods
+    description: >
+      When each source counts, for a site that has had two trackers. Where no line names an event's source and site,
+      it always counts. Other events are excluded as `outside_period`.
+    config:
+      column_types: {source: String, site: String, first_day: Nullable(Date), last_day: Nullable(Date)}
+    columns:
+      - {name: source, description: "{{ doc('source') }}"}
+      - {name: site, description: The site. Empty means all.}
+      - {name: first_day, description: The first day that counts. Empty means from the start.}
+      - {name: last_day, description: The last day that counts. Empty means for good.}
+
+  - name: exchange_rates
+    description: What other currencies are worth. An order takes the latest rate on or before its day.
+    config:
+      column_types: {date: Date, currency: String, rate: "Decimal(18, 10)"}
+    columns:
+      - {name: date, description: "The first day of the rate, as YYYY-MM-DD."}
+      - {name: currency, description: "The currency's code."}
+      - {name: rate, description: Units of the reporting currency for one.}
+
+  - name: user_agent_rules
+    description: >
+      The rules of ua-parser (uap-core, Apache-2.0, copyright Google Inc. and contributors) for browsers and systems.
+      `scripts/user_agent_rules.py` writes this file from the installed library.
+    config:
+      column_types: {field: String, position: UInt16, pattern: String, family: String, version: String}
+    columns:
+      - {name: field, description: "`browser` or `system`."}
+      - {name: position, description: The rule's place. The first that fits wins.}
+      - {name: pattern, description: A regular expression.}
+      - {name: family, description: "The name, in which a backslash and a digit stand for a group of the pattern."}
+      - {name: version, description: "The major version, written in the same way."}

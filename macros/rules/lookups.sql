@@ -1,9 +1,11 @@
-{# Look a text up in a seed, in any letter case. The seed is read once, as two constant arrays, so no join is needed. #}
+{# Look a text up in a seed, in any letter case. The seed is read once, as two constant arrays, so no join is needed.
+   They are reversed, so that a line added at the end of the file wins. #}
 {% macro look_up(text, seed, from_column, to_column, where='true') -%}
+    {%- set lines = ' from ' ~ seed ~ ' where ' ~ where -%}
     nullIf(transform(
         lowerUTF8(ifNull({{ text }}, '')),
-        assumeNotNull((select groupArray(lowerUTF8(trimBoth({{ from_column }}))) from {{ seed }} where {{ where }})),
-        assumeNotNull((select groupArray(trimBoth({{ to_column }})) from {{ seed }} where {{ where }})),
+        assumeNotNull((select arrayReverse(groupArray(lowerUTF8(trimBoth({{ from_column }})))){{ lines }})),
+        assumeNotNull((select arrayReverse(groupArray(trimBoth({{ to_column }}))){{ lines }})),
         ''
     ), '')
 {%- endmacro %}
@@ -14,29 +16,30 @@
 {%- endmacro %}
 
 
-{# The channel of a visit that began with these tags and this referer, on this page. #}
-{% macro channel(utm_source, utm_medium, utm_campaign, referer, url) -%}
-    {%- set site = 'lower(domain(' ~ referer ~ '))' -%}
-    toLowCardinality(assumeNotNull(coalesce(
-        {%- for field, text in [
-            ['source_medium', utm_source ~ " || ' / ' || " ~ utm_medium],
-            ['medium', utm_medium],
-            ['source', utm_source],
-        ] %}
-        {{ clickstream.look_up(text, ref('channel_rules'), 'value', 'channel', "field = '" ~ field ~ "'") }},
-        {%- endfor %}
-        if(coalesce({{ utm_source }}, {{ utm_medium }}, {{ utm_campaign }}) is not null, 'other', null),
-        {{ clickstream.look_up('firstSignificantSubdomain(' ~ site ~ ')', ref('channel_rules'), 'value', 'channel', "field = 'referer'") }},
-        if(
-            ifNull({{ site }}, '') = ''
-            or cutToFirstSignificantSubdomain({{ site }}) = cutToFirstSignificantSubdomain(lower(domain({{ url }}))),
-            'direct', 'referral'
-        )
-    )))
+{# The id of a user, login or cookie: NULL if it means nobody, and in lower case if it is an e-mail address. #}
+{% macro person_id(id) -%}
+    multiIf(
+        lower(trimBoth({{ id }})) in (select lower(trimBoth(id)) from {{ ref('placeholder_ids') }} union all select ''), null,
+        position({{ id }}, '@') > 0, lowerUTF8({{ id }}),
+        {{ id }}
+    )
 {%- endmacro %}
 
 
-{# A site's front page has the path '/', with or without the slash in its URL. #}
-{% macro url_path(url) -%}
-    if(path({{ url }}) = '', '/', path({{ url }}))
+{# Finds a private parameter with its value, also in a URL that is encoded within another. #}
+{% macro private_pattern() -%}
+    assumeNotNull((
+        select '(?i)((?:^|[?&#;[]|%(?:25)*(?:3F|26|23|5B))(?:' || arrayStringConcat(groupArray(regexpQuoteMeta(trimBoth(name))), '|')
+            || ')(?:]|%5D)?(?:=|%(?:25)*3D))[^&#]+'
+        from {{ ref('private_parameters') }}
+    ))
+{%- endmacro %}
+
+
+{# A text without e-mail addresses and private values. The query must define `private_pattern`. #}
+{% macro redacted(text) -%}
+    replaceRegexpAll(
+        replaceRegexpAll({{ text }}, '[^\\s/?&=#:;,"<>()@]+(?:@|%(?:25)*40)[^\\s/?&=#:;,"<>()@]+\\.[^\\x00-@]{2}[\\w-]*', 'redacted'),
+        private_pattern, '\\1redacted'
+    )
 {%- endmacro %}

@@ -7,25 +7,25 @@
 {%- endmacro %}
 
 
-{# Sums and products are wider than their terms. Money is always Decimal(18, 2). #}
+{# A sum of money. It is wide enough for any number of the largest amounts that ODS accepts. #}
 {% macro money(amount) -%}
-    toDecimal64({{ amount }}, 2)
+    toDecimal128({{ amount }}, 2)
 {%- endmacro %}
 
 
-{# Anyone can send a tracker any amount. A sum that overflows is NULL rather than a failed build. #}
-{% macro declared_money(amount) -%}
-    if(abs({{ amount }}) < 10000000000000000, accurateCastOrNull({{ amount }}, 'Decimal(18, 2)'), null)
+{# An amount of an order, in the reporting currency. #}
+{% macro converted(amount) -%}
+    toDecimal128(round(toDecimal256({{ amount }}, 2) * exchange_rate, 2), 2)
 {%- endmacro %}
 
 
-{# Paid revenue, everywhere, is the `total` of these orders, dated by `order_date`. #}
+{# Paid revenue, everywhere, is the `paid_revenue` of these orders, dated by `order_date`. #}
 {% macro paid_orders() -%}
-    select * from {{ ref('dds_order') }} where status = 'paid'
+    select * from {{ ref('dds_order') }} where status = 'paid' and not is_test
 {%- endmacro %}
 
 
-{# Where one user is needed for a cookie, it is the cookie's latest buyer. #}
+{# Where one user is needed for a cookie, it is the cookie's owner. #}
 {% macro cookie_owners() -%}
     select client_id, user_id from {{ ref('dds_identity_map') }} where is_current
 {%- endmacro %}

@@ -4,23 +4,7 @@
 {%- endmacro %}
 
 
-{# The funnel steps that an event makes, as bits: bit 0 is the first step. The steps are constants, read once. #}
-{% macro funnel_bits(event_type, url_path) -%}
-    {%- for bit in range(8) %}
-    {{ '+ ' if not loop.first }}{{ 2 ** bit }} * (
-        length(steps) > {{ bit }}
-        and (steps[{{ bit + 1 }}].2 = '' or ifNull({{ event_type }} = steps[{{ bit + 1 }}].2, false))
-        and (steps[{{ bit + 1 }}].3 = '' or ifNull({{ url_path }} like steps[{{ bit + 1 }}].3, false))
-    )
-    {%- endfor %}
-{%- endmacro %}
-
-
-{# How many steps a trail such as '0010213' takes in order: it must hold 0, then 1, then 2... #}
-{% macro funnel_depth(trail) -%}
-    toUInt8(
-        {%- for depth in range(1, 9) %}
-        {{ '+ ' if not loop.first }}({{ trail }} like '%{{ range(depth) | join('%') }}%')
-        {%- endfor %}
-    )
+{# Text that sorts events into their true order. It is far cheaper to compare than a tuple. #}
+{% macro event_order() -%}
+    hex(toUnixTimestamp64Micro(event_time)) || leftPad(hex(ifNull(sequence, 0)), 16, '0') || toString(arrival_rank) || event_id
 {%- endmacro %}

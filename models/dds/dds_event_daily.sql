@@ -8,10 +8,11 @@ with totals as (
     select
         event_date,
         source,
-        count() as events,
-        countIf(event_type = 'pageview') as pageviews,
-        countIf(client_id is null) as events_without_client
-    from {{ ref('dds_event_v') }}
+        countIf(excluded_as is null) as events,
+        countIf(excluded_as is null and event_type = 'pageview') as pageviews,
+        countIf(excluded_as is null and client_id is null) as events_without_client,
+        count() - events as excluded_events
+    from {{ ref('dds_classified_event') }}
     where {{ changed('event_date') }}
     group by event_date, source
 ),
@@ -34,6 +35,7 @@ select
     totals.events as events,
     totals.pageviews,
     totals.events_without_client,
+    toUInt64(totals.excluded_events) as excluded_events,
     ifNull(orphans.orphan_events, 0) as orphan_events,
     ifNull(gaps.without_location, 0) as events_without_location,
     ifNull(gaps.without_device, 0) as events_without_device,

@@ -17,3 +17,4 @@ models:
       - {name: events_without_location, description: "Tracker events whose location has not arrived."}
       - {name: events_without_device, description: "Tracker events whose click's device has not arrived."}
       - {name: events_without_geo, description: "Tracker events whose click's place has not arrived."}
+      - {name: excluded_events, description: "Events that don't count. The other counts of events leave them out; those of gaps don't."}

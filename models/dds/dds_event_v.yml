@@ -1,9 +1,8 @@
 models:
   - name: dds_event_v
     description: >
-      The event contract: both trackers' events in one shape. Sessions and marts read only this, so a new tracker is
-      one new branch. Hits are translated, not copied, and a filter on `event_date` reads only that day. Unknown is
-      NULL. Grain: one row for each `source` × `event_id`.
+      The event contract: every source's events that count, in one shape and with the rules applied. A filter on
+      `event_date` reads only that day. Unknown is NULL. Grain: one row for each `source` × `event_id`.
     config:
       contract: {enforced: true}
     data_tests:

@@ -1,7 +1,8 @@
 models:
   - name: dds_order
     description: >
-      Each order in its latest version, with the shop's status word translated. Grain: one row for each `order_id`.
+      Each order in its latest version, with the shop's status word translated. Amounts are in the reporting
+      currency, but for `original_*` and the prices in `items`. Grain: one row for each `order_id`.
     data_tests:
       - unique_key:
           name: dds_order_grain
@@ -14,7 +15,7 @@ models:
       - {name: order_date, description: "{{ doc('order_date') }}"}
       - {name: created_at, description: "{{ doc('created_at') }}"}
       - {name: updated_at, description: "{{ doc('updated_at') }}"}
-      - {name: items_total, description: "The value of the goods. If the backend sends none, the total plus the discount less delivery."}
+      - {name: items_total, description: "The value of the goods. If the backend sends none, the total plus the discount less delivery and tax."}
       - {name: discount, description: "{{ doc('discount') }}"}
       - {name: delivery, description: "{{ doc('delivery') }}"}
       - {name: total, description: "{{ doc('total') }}"}
@@ -24,3 +25,8 @@ models:
       - {name: tax, description: "{{ doc('tax') }}"}
       - {name: is_test, description: "{{ doc('is_test') }}"}
       - {name: cancelled_at, description: "{{ doc('cancelled_at') }}"}
+      - {name: paid_revenue, description: "`total` less `refunded` if the order is `paid` and no test, else 0."}
+      - {name: exchange_rate, description: "Units of the reporting currency for one of `currency`. NULL, like the converted amounts, while the rate is missing."}
+      - {name: original_items_total, description: "`items_total` in the order's own currency."}
+      - {name: original_discount, description: "`discount` in the order's own currency."}
+      - {name: original_total, description: "`total` in the order's own currency."}

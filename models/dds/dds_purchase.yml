@@ -18,3 +18,4 @@ models:
       - {name: event_time, description: "{{ doc('event_time') }}"}
       - {name: order_id, description: "{{ doc('order_id') }}"}
       - {name: declared_revenue, description: "{{ doc('declared_revenue') }}"}
+      - {name: login_id, description: "{{ doc('login_id') }}"}

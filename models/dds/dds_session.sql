@@ -57,7 +57,7 @@ whole as (
         sum(pageviews),
         sum(carts),
         sum(purchases),
-        {{ declared_money('sum(declared_revenue)') }},
+        sum(declared_revenue),
         toLowCardinality(anyIf(entry_page, is_first)),
         toLowCardinality(nullIf(argMax(ifNull(exit_page, ''), part_start), '')),
         toLowCardinality(anyIf(utm_source, is_first)),
@@ -95,5 +95,10 @@ select
     channel,
     device_category,
     region_country,
-    {{ funnel_depth('step_trail') }} as funnel_depth
+    -- A trail such as '0010213' makes three steps in order if it holds 0, then 1, then 2.
+    toUInt8(
+        {% for depth in range(1, 9) %}
+            (step_trail like '%{{ range(depth) | join('%') }}%'){{ ' +' if not loop.last }}
+        {% endfor %}
+    ) as funnel_depth
 from whole

@@ -1,25 +1,46 @@
 {{ config(materialized='daily', partition_by='event_date', order_by='part_start') }}
 
 {% set opening = [
-    'url', 'url_path', 'referer', 'utm_source', 'utm_medium', 'utm_campaign', 'utm_content', 'device_category',
+    'url_path', 'utm_source', 'utm_medium', 'utm_campaign', 'utm_content', 'channel', 'device_category',
     'region_country',
 ] %}
 {% set opening_type = 'Tuple(' ~ opening | join(' Nullable(String), ') ~ ' Nullable(String))' %}
 
 -- Sessions cut at midnight, so that a day is made from that day alone. dds.session joins them up.
-with assumeNotNull((
-    select arraySort(groupArray((step, event_type, url_path))) from {{ ref('funnel_steps') }}
-)) as steps,
+with counted as (
+    select
+        *,
+        ifNull(event_type, '') as deed,
+        ifNull(url_path, '') as page
+    from {{ ref('dds_classified_event') }}
+    where {{ changed('event_date') }} and excluded_as is null and client_id is not null
+),
+
+steps as (
+    select event_type, url_path, dense_rank() over (order by step) - 1 as place from {{ ref('funnel_steps') }}
+),
+
+seen as (
+    select distinct deed, page from counted
+),
+
+-- The funnel steps that each kind of event makes, as bits: bit 0 is the first step.
+kinds as (
+    select deed, page, groupBitOr(bitShiftLeft(toUInt8(1), place)) as bits
+    from steps
+    cross join seen
+    where (steps.event_type = '' or steps.event_type = deed) and (steps.url_path = '' or page like steps.url_path)
+    group by deed, page
+),
 
 events as (
     select
-        *,
+        counted.*,
         toUnixTimestamp64Micro(event_time) as microseconds,
-        -- Text that sorts by time and then by id. It is far cheaper to compare than a tuple.
-        hex(microseconds) || event_id as position,
-        {{ funnel_bits('event_type', 'url_path') }} as step_bits
-    from {{ ref('dds_event_v') }}
-    where {{ changed('event_date') }} and client_id is not null
+        {{ event_order() }} as position,
+        toUInt8(ifNull(kinds.bits, 0)) as step_bits
+    from counted
+    left any join kinds on counted.deed = kinds.deed and counted.page = kinds.page
 ),
 
 -- No gap within a slice of the clock as long as the timeout can end a session. So events are folded into
@@ -71,16 +92,14 @@ select
     sum(n_pageviews) as pageviews,
     sum(n_carts) as carts,
     sum(n_purchases) as purchases,
-    {{ declared_money('sum(declared)') }} as declared_revenue,
+    sum(declared) as declared_revenue,
     toLowCardinality(anyIf(opening.url_path, is_first)) as entry_page,
     toLowCardinality(nullIf(argMax(last_path, slice_start), '')) as exit_page,
     toLowCardinality(anyIf(opening.utm_source, is_first)) as utm_source,
     toLowCardinality(anyIf(opening.utm_medium, is_first)) as utm_medium,
     toLowCardinality(anyIf(opening.utm_campaign, is_first)) as utm_campaign,
     toLowCardinality(anyIf(opening.utm_content, is_first)) as utm_content,
-    {{ channel(
-        'utm_source', 'utm_medium', 'utm_campaign', 'anyIf(opening.referer, is_first)', 'anyIf(opening.url, is_first)'
-    ) }} as channel,
+    toLowCardinality(assumeNotNull(anyIf(opening.channel, is_first))) as channel,
     toLowCardinality(anyIf(opening.device_category, is_first)) as device_category,
     toLowCardinality(anyIf(opening.region_country, is_first)) as region_country,
     arrayStringConcat(arrayFlatten(arrayMap(

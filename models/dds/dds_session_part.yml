@@ -33,40 +33,31 @@ models:
       - {name: step_trail, description: "The funnel steps made, in order of time, one digit each, from 0."}
 
 unit_tests:
-  - name: sessions_channels_and_steps_within_a_day
+  - name: sessions_and_steps_within_a_day
     description: >
-      A gap of 30:00 continues a session and 30:01 starts one. The first event decides the channel, even when its tags
-      are NULL. An event without a cookie makes no session.
+      A gap of 30:00 continues a session and 30:01 starts one. The first event decides the channel. An event without a
+      cookie makes no session, and nor does an excluded one.
     model: dds_session_part
     overrides:
       vars: {session_timeout_minutes: 30}
     given:
-      - input: ref('dds_event_v')
+      - input: ref('dds_classified_event')
         format: csv
         rows: |
-          client_id,event_date,event_time,event_type,url,url_path,referer,utm_source,utm_medium
-          a,2026-03-01,2026-03-01 10:00:00,pageview,,/,,,
-          a,2026-03-01,2026-03-01 10:30:00,add_to_cart,,/product/1,,ads,cpc
-          a,2026-03-01,2026-03-01 11:00:01,pageview,,/product/1,,ads,CPC
-          b,2026-03-01,2026-03-01 10:00:00,pageview,,/,,vk,cpc
-          c,2026-03-01,2026-03-01 10:00:00,pageview,,/,https://www.google.co.uk/,,
-          d,2026-03-01,2026-03-01 10:00:00,pageview,https://shop.example/,/,https://blog.example/,,
-          e,2026-03-01,2026-03-01 10:00:00,pageview,https://shop.example/,/,https://www.shop.example/a,,
-          f,2026-03-01,2026-03-01 10:00:00,pageview,,/,https://google.com/,flyer,print
-          ,2026-03-01,2026-03-01 10:00:00,pageview,,/,,,
-      - input: ref('channel_rules')
-        format: csv
-        rows: |
-          field,value,channel
-          medium,cpc,paid_search
-          source_medium,vk / cpc,paid_social
-          referer,google,organic_search
+          client_id,event_date,event_time,event_type,url_path,channel,excluded_as
+          a,2026-03-01,2026-03-01 10:00:00,pageview,/,direct,
+          a,2026-03-01,2026-03-01 10:30:00,add_to_cart,/product/1,email,
+          a,2026-03-01,2026-03-01 11:00:01,pageview,/product/1,paid_search,
+          b,2026-03-01,2026-03-01 10:00:00,product_view,/tee,social,
+          c,2026-03-01,2026-03-01 10:00:00,pageview,/,direct,bot
+          ,2026-03-01,2026-03-01 10:00:00,pageview,/,direct,
       - input: ref('funnel_steps')
         format: csv
         rows: |
           step,event_type,url_path
           1,pageview,
           2,pageview,/product/%
+          2,product_view,
           3,add_to_cart,
     expect:
       format: csv
@@ -74,8 +65,4 @@ unit_tests:
         client_id,events,channel,entry_page,exit_page,step_trail
         a,2,direct,/,/product/1,02
         a,1,paid_search,/product/1,/product/1,01
-        b,1,paid_social,/,/,0
-        c,1,organic_search,/,/,0
-        d,1,referral,/,/,0
-        e,1,direct,/,/,0
-        f,1,other,/,/,0
+        b,1,social,/tee,/tee,1

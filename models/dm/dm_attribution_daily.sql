@@ -33,18 +33,20 @@ cookies as (
 paths as (
     select
         cookies.order_id as order_id,
-        arrayMap(touch -> touch.3, arraySort(groupArray((session_start, client_id, toString(channel))))) as channels
-    from {{ ref('dds_session') }} as sessions
-    inner join cookies on sessions.client_id = cookies.cookie
-    where sessions.session_start <= cookies.path_end
-        and sessions.session_end >= cookies.created_at - toIntervalHour(30 * 24)
+        arrayMap(
+            touch -> touch.4, arraySort(groupArray((touch_time, client_id, touch_number, toString(channel))))
+        ) as channels
+    from {{ ref('dds_touch') }} as touches
+    inner join cookies on touches.client_id = cookies.cookie
+    where touches.touch_time <= cookies.path_end
+        and touches.session_end >= cookies.created_at - toIntervalHour(30 * 24)
     group by order_id
 ),
 
 priced as (
     select
         paid.order_date,
-        toInt64(toDecimal128(paid.total, 2) * 100) as cents,
+        toInt128(ifNull(paid.paid_revenue, 0) * 100) as cents,
         if(empty(paths.channels), ['unattributed'], paths.channels) as path,
         toInt64(length(path)) as touches,
         arrayFilter(touch -> touch != 'direct', path) as non_direct

@@ -1,7 +1,7 @@
 models:
   - name: dm_attribution_daily
     description: >
-      Paid revenue by channel under three models, over the sessions of all the buyer's cookies in the 30 days before
+      Paid revenue by channel under three models, over the touches of all the buyer's cookies in the 30 days before
       the order. Each model sums to paid revenue to the cent, so filter on one. Grain: one row for each `order_date`
       × `model` × `channel`.
     config:
@@ -15,21 +15,21 @@ models:
           arguments:
             total: "sumIf(revenue, model = 'first_touch')"
             to: ref('dds_order')
-            to_total: "sumIf(total, status = 'paid')"
+            to_total: sum(paid_revenue)
             by: order_date
       - same_total:
           name: last_non_direct_sums_to_paid_revenue
           arguments:
             total: "sumIf(revenue, model = 'last_non_direct')"
             to: ref('dds_order')
-            to_total: "sumIf(total, status = 'paid')"
+            to_total: sum(paid_revenue)
             by: order_date
       - same_total:
           name: linear_sums_to_paid_revenue
           arguments:
             total: "sumIf(revenue, model = 'linear')"
             to: ref('dds_order')
-            to_total: "sumIf(total, status = 'paid')"
+            to_total: sum(paid_revenue)
             by: order_date
     columns:
       - {name: order_date, description: "{{ doc('order_date') }}"}
@@ -49,7 +49,7 @@ unit_tests:
       - input: ref('dds_order')
         format: csv
         rows: |
-          order_id,user_id,status,order_date,created_at,total
+          order_id,user_id,status,order_date,created_at,paid_revenue
           1,ann,paid,2026-02-10,2026-02-10 12:00:00,100.00
           2,,paid,2026-02-10,2026-02-10 12:00:00,5.00
           3,ann,refunded,2026-02-10,2026-02-10 12:00:00,70.00
@@ -64,10 +64,10 @@ unit_tests:
           client_id,user_id,is_current
           laptop,ann,true
           phone,ann,true
-      - input: ref('dds_session')
+      - input: ref('dds_touch')
         format: csv
         rows: |
-          client_id,session_start,session_end,channel
+          client_id,touch_time,session_end,channel
           phone,2026-01-11 11:00:00,2026-01-11 11:59:59,display
           phone,2026-01-11 12:40:00,2026-01-11 12:50:00,social
           laptop,2026-02-09 09:00:00,2026-02-09 09:10:00,email

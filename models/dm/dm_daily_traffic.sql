@@ -1,10 +1,11 @@
 {{ config(materialized='rebuilt', order_by='event_date') }}
-{{ behind_the_gate() }}
+{{ behind_the_gate('events') }}
 
 -- A purchase today makes a known user in past days, so this table is written whole, from small daily ones.
 with totals as (
     select event_date, sum(events) as all_events, sum(pageviews) as all_pageviews
     from {{ ref('dds_event_daily') }}
+    where events > 0
     group by event_date
 ),
 

@@ -22,4 +22,4 @@ models:
       - {name: pageviews, description: "{{ doc('pageviews') }}"}
       - {name: sessions, description: "{{ doc('sessions') }}"}
       - {name: visitors, description: "{{ doc('visitors') }}"}
-      - {name: known_users, description: "The number of distinct users among the visitors. A cookie belongs to its latest buyer, in its past days too."}
+      - {name: known_users, description: "The number of distinct users among the visitors. A cookie belongs to its latest buyer or else login, in its past days too."}

@@ -36,12 +36,13 @@ checks as (
     select
         event_date,
         [
-            ('dds', 'event', 'total_rows', if(source = 'tracker', events, 0)),
+            ('dds', 'event', 'total_rows', if(source = 'tracker', events + excluded_events, 0)),
             ('dds', 'event', 'orphan_events', orphan_events),
             ('dds', 'event', 'location_not_found', events_without_location),
             ('dds', 'event', 'device_not_found', events_without_device),
             ('dds', 'event', 'geo_not_found', events_without_geo),
             ('dds', 'event_v', 'total_rows', events),
+            ('dds', 'event_v', 'excluded_events', excluded_events),
             ('dds', 'event_v', 'events_without_client', events_without_client)
         ]
     from {{ ref('dds_event_daily') }}

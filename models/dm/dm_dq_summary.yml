@@ -13,5 +13,5 @@ models:
       - {name: check_date, description: "The day of the data that was counted."}
       - {name: layer, description: "`stg`, `ods` or `dds`."}
       - {name: table_name, description: "{{ doc('table_name') }}"}
-      - {name: check_name, description: "What is counted: `total_rows`, `rejected_rows`, `superseded_rows`, `cancelled_rows`, `erased_rows`, `unloaded_rows`, `identity_conflicts`, `version_conflicts`, `orphan_events`, `events_without_client`, `unknown_statuses`, or a `*_not_found` gap."}
+      - {name: check_name, description: "What is counted: `total_rows`, `rejected_rows`, `superseded_rows`, `cancelled_rows`, `erased_rows`, `unloaded_rows`, `identity_conflicts`, `version_conflicts`, `orphan_events`, `excluded_events`, `events_without_client`, `unknown_statuses`, or a `*_not_found` gap."}
       - {name: check_value, description: "The count."}

@@ -3,8 +3,8 @@
 -- Both sides count what was active on the day, so a visit across midnight is in two days on each.
 with counts as (
     select event_date, 'tracker' as source, uniqExact(click_id) as n_visits, 0 as n_sessions
-    from {{ ref('dds_event') }}
-    where {{ changed('event_date') }} and user_domain_id is not null
+    from {{ ref('dds_event_v') }}
+    where {{ changed('event_date') }} and source = 'tracker' and client_id is not null
     group by event_date
 
     union all
@@ -12,6 +12,10 @@ with counts as (
     select EventDate, 'metrica', uniqExact(nullIf(VisitID, 0)), 0
     from {{ current_rows('ods_hit') }}
     where {{ changed('EventDate') }} and Sign = 1 and ClientID != 0
+        and WatchID not in (
+            select toUInt64OrZero(event_id) from {{ ref('dds_excluded_event_v') }}
+            where {{ changed('event_date') }} and source = 'metrica'
+        )
     group by EventDate
 
     union all

@@ -1,6 +1,8 @@
 {{ config(query_settings={'join_use_nulls': 1}) }}
 
-with owners as ({{ cookie_owners() }}),
+with {{ private_pattern() }} as private_pattern,
+
+owners as ({{ cookie_owners() }}),
 
 -- A session is listed under each day that it covers, so that a filter on event_date narrows this side too.
 sessions as (
@@ -18,8 +20,21 @@ sessions as (
     where toDate(session_end) > session_date
 )
 
+-- The contract's paths and tags are already without private values.
 select
-    events.* except (event_date, source, client_id),
+    events.* except (event_date, source, client_id, url, referer, title, parsed_params_key1, properties, ip_address),
+    {% for text in ['url', 'referer', 'title'] %}
+        {{ redacted('events.' ~ text) }} as {{ text }},
+    {% endfor %}
+    arrayMap(text -> {{ redacted('text') }}, events.parsed_params_key1) as parsed_params_key1,
+    mapApply(
+        (name, text) -> (name, if(match(name || '=x', private_pattern), 'redacted', {{ redacted('text') }})),
+        events.properties
+    ) as properties,
+    -- An address keeps only its network.
+    replaceRegexpOne(cutIPv6(
+        IPv6StringToNumOrNull(replaceOne(trimBoth(substringIndex(events.ip_address, ',', 1)), 'xxx', '0')), 10, 1
+    ), '^::ffff:', '') as ip_address,
     events.event_date as event_date,
     events.source as source,
     events.client_id as client_id,

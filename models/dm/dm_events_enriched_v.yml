@@ -1,7 +1,8 @@
 models:
   - name: dm_events_enriched_v
     description: >
-      Every event of the contract, with its session, channel and known user. It is not behind the gate, so orphans
+      Every event of the contract, with its session, channel and known user, and without private values.
+      It is not behind the gate, so orphans
       show here, with NULL context. Grain: one row for each `source` × `event_id`.
     config:
       meta: {owner: product_analytics}
@@ -33,7 +34,7 @@ models:
       - {name: mobile_phone_model, description: "{{ doc('mobile_phone_model') }}"}
       - {name: screen_width, description: "{{ doc('screen_width') }}"}
       - {name: screen_height, description: "{{ doc('screen_height') }}"}
-      - {name: ip_address, description: "{{ doc('ip_address') }}"}
+      - {name: ip_address, description: "The IP address's network: its first three bytes, or six for IPv6."}
       - {name: region_country, description: "{{ doc('region_country') }}"}
       - {name: region_city, description: "{{ doc('region_city') }}"}
       - {name: region_country_id, description: "{{ doc('region_country_id') }}"}
@@ -56,3 +57,8 @@ models:
       - {name: session_id, description: "{{ doc('session_id') }}"}
       - {name: channel, description: "{{ doc('channel') }}"}
       - {name: user_id, description: "{{ doc('user_id') }}"}
+      - {name: login_id, description: "{{ doc('login_id') }}"}
+      - {name: site, description: "{{ doc('site') }}"}
+      - {name: event_name, description: "{{ doc('event_name') }}"}
+      - {name: properties, description: "{{ doc('properties') }}"}
+      - {name: user_agent, description: "{{ doc('user_agent') }}"}

@@ -1,5 +1,5 @@
 {{ config(materialized='daily', partition_by='session_date', order_by='channel, device_category, step') }}
-{{ behind_the_gate() }}
+{{ behind_the_gate('events') }}
 
 with depths as (
     select session_date, channel, device_category, funnel_depth, count() as reached
@@ -9,8 +9,9 @@ with depths as (
 ),
 
 steps as (
-    select step_name, toUInt8(row_number() over (order by step, event_type, url_path)) as place
+    select min(step_name) as name, toUInt8(row_number() over (order by step)) as place
     from {{ ref('funnel_steps') }}
+    group by step
 )
 
 select
@@ -18,8 +19,8 @@ select
     depths.channel,
     depths.device_category,
     steps.place as step,
-    steps.step_name,
+    steps.name as step_name,
     sumIf(depths.reached, depths.funnel_depth >= steps.place) as sessions
 from depths
 cross join steps
-group by depths.session_date, depths.channel, depths.device_category, steps.place, steps.step_name
+group by depths.session_date, depths.channel, depths.device_category, steps.place, steps.name

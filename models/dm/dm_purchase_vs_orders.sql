@@ -1,4 +1,4 @@
-{{ config(materialized='rebuilt', order_by='order_date, order_id') }}
+{{ config(materialized='rebuilt', alias='purchase_vs_orders', order_by='order_date, order_id') }}
 {{ behind_the_gate() }}
 
 with tracked as (
@@ -11,8 +11,12 @@ with tracked as (
     group by order_id
 ),
 
+-- Trackers don't agree on what revenue is, so any of three amounts matches, in either currency.
 backend as (
-    select order_id as backend_id, order_date as backend_date, status, items_total, total
+    select
+        order_id as backend_id, order_date as backend_date, status, items_total, total, exchange_rate,
+        [original_items_total, original_items_total - ifNull(original_discount, 0), original_total] as as_sent,
+        [items_total, items_total - ifNull(discount, 0), total] as as_reported
     from {{ ref('dds_order') }}
 )
 
@@ -21,17 +25,18 @@ select
     assumeNotNull(coalesce(backend_date, purchase_date)) as order_date,
     status,
     ifNull(times_sent, 0) as purchase_events,
-    {{ declared_money('declared') }} as declared_revenue,
+    if(exchange_rate is null or has(as_reported, declared), declared, {{ converted('declared') }}) as declared_revenue,
     items_total,
     total,
     toLowCardinality(multiIf(
         backend_id is null, 'awaiting_order',
         ifNull(status, '') in ('cancelled', 'refunded'), 'cancelled',
-        purchase_events = 0 and order_date not in (select event_date from {{ ref('dds_event_daily') }}),
+        purchase_events = 0
+        and order_date not in (select event_date from {{ ref('dds_event_daily') }} where events > 0),
         'outside_tracking',
         purchase_events = 0, 'lost_event',
         purchase_events > 1, 'duplicate_event',
-        ifNull(declared != items_total, true), 'amount_delta',
+        declared is null or not (has(as_sent, declared) or has(as_reported, declared)), 'amount_delta',
         'match'
     )) as mismatch_class
 from backend

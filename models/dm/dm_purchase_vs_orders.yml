@@ -38,7 +38,7 @@ unit_tests:
     given:
       - input: ref('dds_event_daily')
         rows:
-          - {event_date: 2026-03-01}
+          - {event_date: 2026-03-01, events: 1}
       - input: ref('dds_purchase')
         format: csv
         rows: |

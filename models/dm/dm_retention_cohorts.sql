@@ -1,5 +1,5 @@
 {{ config(materialized='rebuilt', order_by='cohort_date, age_days') }}
-{{ behind_the_gate() }}
+{{ behind_the_gate('events') }}
 
 with visitors as (
     select min(event_date) as cohort_date, groupArray(event_date) as active_days

@@ -1,5 +1,5 @@
-{{ config(materialized='rebuilt', order_by='order_date, category') }}
-{{ behind_the_gate() }}
+{{ config(materialized='rebuilt', alias='revenue_daily', order_by='order_date, category') }}
+{{ behind_the_gate('money') }}
 
 with paid as ({{ paid_orders() }}),
 
@@ -12,16 +12,18 @@ itemized as (
     select
         order_id,
         order_date,
-        total,
+        ifNull(paid_revenue, 0) as earned,
         if(
             empty(items),
-            [(null, toUInt32(0), toDecimal128(items_total, 2))],
-            arrayMap(item -> (item.sku, item.qty, toDecimal128(item.price, 2) * item.qty), items)
+            [(null, toUInt32(0), ifNull(items_total, 0))],
+            arrayMap(
+                item -> (item.sku, item.qty, ifNull({{ converted(money('item.price') ~ ' * item.qty') }}, 0)), items
+            )
         ) as goods
     from paid
 ),
 
--- Whatever separates the goods from the total, discount and delivery above all, is an adjustment.
+-- Whatever separates the goods from paid revenue is an adjustment: discount, delivery, tax and refunds.
 lines as (
     select order_id, order_date, ifNull(products.category, 'unknown') as category, good.2 as qty, good.3 as amount
     from (select order_id, order_date, arrayJoin(goods) as good from itemized) as sold
@@ -29,7 +31,7 @@ lines as (
 
     union all
 
-    select order_id, order_date, 'adjustments', 0, total - arraySum(good -> good.3, goods) as adjustment
+    select order_id, order_date, 'adjustments', 0, earned - arraySum(good -> good.3, goods) as adjustment
     from itemized
     where adjustment != 0
 )
@@ -39,7 +41,7 @@ select
     category,
     uniqExact(order_id) as orders,
     sum(qty) as units,
-    {{ money('sum(amount)') }} as revenue,
+    sum(amount) as revenue,
     {{ money('round(toDecimal128(revenue, 6) / orders, 2)') }} as aov
 from lines
 group by order_date, category

@@ -1,8 +1,8 @@
 models:
   - name: dm_revenue_daily
     description: >
-      Paid revenue by product category. It sums to paid revenue, with discounts and delivery under `adjustments`.
-      Grain: one row for each `order_date` × `category`.
+      Paid revenue by product category. It sums to paid revenue, with discounts, delivery, tax and refunds under
+      `adjustments`. Grain: one row for each `order_date` × `category`.
     config:
       meta: {owner: finance}
     data_tests:
@@ -14,7 +14,7 @@ models:
           arguments:
             total: sum(revenue)
             to: ref('dds_order')
-            to_total: "sumIf(total, status = 'paid')"
+            to_total: sum(paid_revenue)
             by: order_date
     columns:
       - {name: order_date, description: "{{ doc('order_date') }}"}
@@ -37,9 +37,9 @@ unit_tests:
       - input: ref('dds_order')
         format: sql
         rows: |
-          select *, toDate('2026-03-01') as order_date
+          select *, toDate('2026-03-01') as order_date, false as is_test, toDecimal64(1, 10) as exchange_rate
           from values(
-              'order_id String, status String, items_total Decimal(18, 2), total Decimal(18, 2),
+              'order_id String, status String, items_total Decimal(38, 2), paid_revenue Decimal(38, 2),
                items Array(Tuple(sku Nullable(String), qty UInt32, price Decimal(18, 2)))',
               ('1', 'paid', 30, 27, [('no such sku', 2, 10), ('nor this', 1, 10)]),
               ('2', 'paid', 5, 6, []),

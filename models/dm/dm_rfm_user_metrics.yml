@@ -1,8 +1,8 @@
 models:
   - name: dm_rfm_user_metrics
     description: >
-      Each paying user's recency, frequency and money, scored from 1 to 5 by the seed `rfm_thresholds`. Grain: one
-      row for each `user_id`.
+      Each paying user's recency, frequency and money, scored from 1 to 5 by fifths of the buyers, or by the seed
+      `rfm_thresholds`. Grain: one row for each `user_id`.
     config:
       meta: {owner: finance}
     data_tests:
@@ -20,7 +20,7 @@ models:
       - {name: last_order_date, description: "The day of the last paid order."}
       - {name: recency_days, description: "Days from then to `calculation_date`."}
       - {name: order_count, description: "Paid orders."}
-      - {name: total_amount, description: "Their total."}
+      - {name: total_amount, description: "Their paid revenue."}
       - {name: r_score, description: "The score for recency."}
       - {name: f_score, description: "The score for the number of orders."}
       - {name: m_score, description: "The score for the amount."}
@@ -44,7 +44,7 @@ unit_tests:
       - input: ref('dds_order')
         format: csv
         rows: |
-          user_id,status,order_date,total
+          user_id,status,order_date,paid_revenue
           on_top,paid,2026-03-24,498.00
           on_top,paid,2026-01-01,1.00
           on_top,paid,2026-01-01,1.00

@@ -1,5 +1,5 @@
 {{ config(materialized='daily', partition_by='event_date', order_by='url_path') }}
-{{ behind_the_gate() }}
+{{ behind_the_gate('events') }}
 
 select
     event_date,

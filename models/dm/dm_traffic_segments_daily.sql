@@ -1,5 +1,5 @@
 {{ config(materialized='daily', partition_by='event_date', order_by='region_country, device_category') }}
-{{ behind_the_gate() }}
+{{ behind_the_gate('events') }}
 
 select
     event_date,

@@ -1,5 +1,5 @@
 {{ config(materialized='daily', partition_by='event_date', order_by='client_id') }}
-{{ behind_the_gate() }}
+{{ behind_the_gate('events') }}
 
 -- Events count on their own day, and a session on the day that it starts.
 with activity as (
@@ -20,6 +20,6 @@ select
     sum(activity.pageviews) as pageviews,
     sum(activity.carts) as carts,
     sum(activity.purchases) as purchases,
-    {{ declared_money('sum(activity.declared_revenue)') }} as declared_revenue
+    sum(activity.declared_revenue) as declared_revenue
 from activity
 group by event_date, client_id

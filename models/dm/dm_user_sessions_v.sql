@@ -1,5 +1,5 @@
 {{ config(query_settings={'join_use_nulls': 1}) }}
-{{ behind_the_gate() }}
+{{ behind_the_gate('events') }}
 
 with owners as ({{ cookie_owners() }})
 

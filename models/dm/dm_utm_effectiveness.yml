@@ -1,8 +1,8 @@
 models:
   - name: dm_utm_effectiveness
     description: >
-      What each campaign's sessions did, beside what the backend was paid for them. Sessions count on the day that
-      they start, orders on the day that they are placed. Grain: one row for each `event_date` × `utm_source` ×
+      What visitors did after each campaign's touches, beside what the backend was paid. A touch counts on the day
+      that its session starts, orders on the day that they are placed. Grain: one row for each `event_date` × `utm_source` ×
       `utm_medium` × `utm_campaign`.
     config:
       meta: {owner: marketing}
@@ -15,7 +15,7 @@ models:
           arguments:
             total: sum(paid_revenue)
             to: ref('dds_order')
-            to_total: "sumIf(total, status = 'paid')"
+            to_total: sum(paid_revenue)
             by: event_date
             to_by: order_date
     columns:
@@ -27,6 +27,7 @@ models:
       - {name: carts, description: "{{ doc('carts') }}"}
       - {name: purchases, description: "{{ doc('purchases') }}"}
       - {name: declared_revenue, description: "{{ doc('declared_revenue') }}"}
-      - {name: paid_orders, description: "Paid orders placed in sessions with these tags."}
-      - {name: paid_revenue, description: "The total of those orders. Over all rows it is the day's paid revenue."}
+      - {name: paid_orders, description: "Paid orders placed after a touch with these tags."}
+      - {name: paid_revenue, description: "Their paid revenue. Over all rows it is the day's paid revenue."}
       - {name: untracked_revenue, description: "The part of `paid_revenue` from orders that no session declared. It is in the row without tags."}
+      - {name: touches, description: "Arrivals with these tags, at the start of a session or within one."}

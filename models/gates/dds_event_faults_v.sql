@@ -23,3 +23,7 @@ select
     'dds.event_audit lists the rows. Write the table again: dbt build --full-refresh --select dds_event+'
 from {{ ref('dds_event_audit') }}
 group by event_date
+
+union all
+
+select cause, day, bad_rows, way_back from {{ ref('dds_double_tracking_v') }}

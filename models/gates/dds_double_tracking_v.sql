@@ -1,0 +1,29 @@
+{{ config(schema='dds', alias='double_tracking_v') }}
+
+with starts as (
+    select toString(source) as source, min(event_date) as since from {{ ref('dds_event_daily') }}
+    group by source
+),
+
+assumeNotNull((
+    select arraySort((name, day) -> (day, name), groupArray(source), groupArray(since)) from starts
+)) as by_age,
+
+-- The advice is to hand over from the source that started first, on the first day of the overlap.
+overlaps as (
+    select
+        *,
+        arraySort(name -> indexOf(by_age, name), sources) as pair,
+        min(event_date) over (partition by sources) as first_day
+    from {{ ref('dds_overlap_audit') }}
+)
+
+select
+    format('{} and {} declare the same orders', pair[1], pair[2]) as cause,
+    event_date as day,
+    shared_orders as bad_rows,
+    format(
+        'Say when each counts in seeds/source_periods.csv: for example, add the lines `{},,,{}` and `{},,{},`',
+        pair[1], first_day - 1, pair[2], first_day
+    ) as way_back
+from overlaps
