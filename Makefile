@@ -75,7 +75,7 @@ lint: install
 # Needs docker-compose and actionlint.
 lint-deploy:
 	CLICKHOUSE_PASSWORD=x CLICKHOUSE_READER_PASSWORD=x docker-compose --profile '*' config --quiet
-	actionlint .github/workflows/*.yml clickstream/templates/ci.yml
+	actionlint .github/workflows/*.yml starter/github/workflows/dbt.yml
 
 format: install
 	$(BIN)/ruff check --fix .

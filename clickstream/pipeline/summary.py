@@ -9,6 +9,7 @@ from rich.text import Text
 
 from clickstream.core.errors import printable
 from clickstream.core.sources import declarations, raw_table
+from clickstream.pipeline.gates import closed_gates
 from clickstream.warehouse.connection import Warehouse
 
 _DDS = {"event_v": "events", "click": "clicks", "session": "sessions", "order": "orders"}
@@ -52,7 +53,7 @@ def print_summary(warehouse: Warehouse, console: Console | None = None) -> None:
     console.print()
     for label, text in layers.findings():
         console.print(Text.assemble((f"{label:<9}", "bold"), printable(text)))
-    for line in mostly_rejected(warehouse):
+    for line in [*mostly_rejected(warehouse), *closed_gates(warehouse)]:
         console.print(Text(printable(line), style="bold red"))
 
 
@@ -123,12 +124,3 @@ class _Layers:
                     yield "", f"orders without a purchase include {', '.join(without_purchase)}"
                 if without_order:
                     yield "", f"purchases without an order include {', '.join(without_order)}"
-        statuses = self.select(
-            "dds",
-            "order",
-            "source_status, count()",
-            "where status is null group by 1 order by 2 desc, 1 limit 10",
-        )
-        if statuses:
-            unknown = ", ".join(f"{status[:40]!r} ({count:,})" for status, count in statuses)
-            yield "Statuses", f"unknown: {unknown}. Add them to seeds/order_statuses.csv."

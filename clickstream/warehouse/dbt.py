@@ -127,15 +127,15 @@ def run_dbt_or_fail(warehouse: "Warehouse", arguments: Sequence[str]) -> "dbtRun
 def failures(outcome: "dbtRunnerResult") -> list[str]:
     """What went wrong in a run: a line for each failed hook, model or test."""
     if outcome.exception:
-        return [_plain(str(outcome.exception))]
+        return [plain(str(outcome.exception))]
     return [
-        f"{result.node.name}: {_plain(result.message or '')}"
+        f"{result.node.name}: {plain(result.message or '')}"
         for result in getattr(outcome.result, "results", [])
         if result.status in ("error", "fail", "runtime error")
     ]
 
 
-def _plain(message: str) -> str:
+def plain(message: str) -> str:
     """A message without dbt's heading and its trail of macro calls."""
     message = re.sub(r"(?m)^\s*(> (in|called by) .*|\w+ Error( in .*)?)$", "", message)
     return " ".join(message.split())

@@ -14,7 +14,7 @@ def definitions_for(settings: Settings) -> dg.Definitions:
             world.world,
             stream.topic_assets(topics),
             models.model_assets(manifest, settings.prefix),
-            *outside_sources(manifest, settings.prefix),
+            *outside_sources(manifest, settings),
         ],
         asset_checks=[stream.freshness_checks(topics), *world.manifest_checks],
         jobs=[jobs.daily_increment, jobs.next_day_job(manifest), jobs.full_refresh],

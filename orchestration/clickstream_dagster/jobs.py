@@ -29,7 +29,7 @@ _SEAM_DAYS = 2
 daily_increment = dg.define_asset_job(
     "daily_increment",
     selection=_WAREHOUSE - _MANIFEST_CHECKS,
-    description="Absorbs whatever has arrived. It plays no model day: this is the job for a real stream.",
+    description="Builds whatever has arrived. It plays no model day: this is the job for a real stream.",
 )
 
 full_refresh = dg.define_asset_job(
@@ -72,7 +72,7 @@ def play(config: WorldConfig, settings: dg.ResourceParam[Settings], day: int) ->
     with open_warehouse(settings) as warehouse:
         yield from map(materialization, config.play(warehouse, range(day, day + 1)))
         for topic in stream.read_topics(warehouse):
-            yield dg.AssetMaterialization(topic.key, metadata=topic.facts)
+            yield from (dg.AssetMaterialization(key, metadata=facts) for key, facts in topic.facts.items())
             yield _evaluation(topic.health)
     yield dg.Output(day, "day")
 

@@ -15,8 +15,8 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 from sqlglot.lineage import lineage
 
-from clickstream.warehouse.connection import DATABASES, Warehouse
-from clickstream_dagster.project import Manifest, Translator, owners
+from clickstream.warehouse.connection import Warehouse
+from clickstream_dagster.project import Manifest, Translator, relation
 
 Schema = dict[str, dict[str, dict[str, str]]]
 """Database -> table -> column -> type."""
@@ -26,6 +26,9 @@ _COLUMNS = """
     where database in {databases:Array(String)} or (database, table) = ('system', 'time_zones')
     order by position
 """
+
+#: The relations that one ODS model writes.
+_OF_ODS = ("", "_v", "_errors", "_deliveries", "_accounting")
 
 # It warns of each scalar `with`, which has no lineage to lose.
 logging.getLogger("sqlglot").setLevel(logging.ERROR)
@@ -54,18 +57,18 @@ class Describer:
         self._warehouse, self._nodes, self._target = warehouse, manifest["nodes"], target
         self._schema: Schema = {}
         translator, everything = Translator(warehouse.settings.prefix), self._nodes | manifest["sources"]
-        owner = owners(manifest)
         self._keys = {
-            _relation(node): translator.get_asset_key(everything[owner.get(unique_id, unique_id)])
-            for unique_id, node in everything.items()
+            (node["schema"], relation(node)[1] + suffix): translator.get_asset_key(node)
+            for node in everything.values()
             if node["resource_type"] in ("model", "seed", "snapshot", "source")
+            for suffix in (_OF_ODS if node["config"].get("materialized") == "ods" else [""])
         }
 
     def __call__(self, event: Any) -> Any:
         if not isinstance(event, dg.Output | dg.AssetMaterialization):
             return event
         node = self._nodes[event.metadata["unique_id"].value]
-        database, table = _relation(node)
+        database, table = relation(node)
         columns = self._read_schema()[database][table]
         described = [
             dg.TableColumn(name, kind, node["columns"].get(name, {}).get("description"))
@@ -73,7 +76,7 @@ class Describer:
         ]
         facts: dict[str, Any] = {"dagster/column_schema": dg.TableSchema(described)}
         # Counting a view would run it over all of history.
-        if node["config"]["materialized"] != "view":
+        if node["config"]["materialized"] not in ("view", "ephemeral"):
             facts["dagster/row_count"] = self._warehouse.rows(f"select count() from {node['relation_name']}")[
                 0
             ][0]
@@ -86,7 +89,7 @@ class Describer:
 
     def _read_schema(self) -> Schema:
         self._schema = defaultdict(lambda: defaultdict(dict))
-        databases = [self._warehouse.database(name) for name in DATABASES]
+        databases = sorted({database for database, _ in self._keys})
         for database, table, column, kind in self._warehouse.rows(_COLUMNS, {"databases": databases}):
             self._schema[database][table][column] = kind
         return self._schema
@@ -104,7 +107,3 @@ class Describer:
                 if column in columns
             }
         )
-
-
-def _relation(node: dict[str, Any]) -> tuple[str, str]:
-    return node["schema"], node.get("alias") or node["identifier"]

@@ -15,8 +15,9 @@ from packaging.version import Version
 from clickstream.core.project import project_dir
 from clickstream.core.settings import Settings
 from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, prepare_build
-from clickstream.warehouse.connection import open_warehouse
-from clickstream.warehouse.dbt import dbt_variables
+from clickstream.pipeline.gates import closed_gates
+from clickstream.warehouse.connection import Warehouse, open_warehouse
+from clickstream.warehouse.dbt import dbt_variables, plain, profiles_dir
 from clickstream_dagster.failures import RETRY, final
 from clickstream_dagster.metadata import Describer
 from clickstream_dagster.project import Manifest, Translator
@@ -55,9 +56,9 @@ def build(
         for note in prepare_build(warehouse):
             context.log.warning(note)
         target, translator = new_target(settings, context.run.run_id), Translator(settings.prefix)
-        project = str(project_dir())
+        project, profiles = str(project_dir()), str(profiles_dir())
         with dbt_variables(warehouse.settings):
-            dbt = _Dbt(project_dir=project, profiles_dir=project, dbt_executable=_dbt_executable())
+            dbt = _Dbt(project_dir=project, profiles_dir=profiles, dbt_executable=_dbt_executable())
             invocation = dbt.cli(
                 ["build", *WITHOUT_UNIT_TESTS, *(["--full-refresh"] if full_refresh else [])],
                 context=context,
@@ -67,16 +68,28 @@ def build(
                 raise_on_error=False,
             )
         describe = Describer(warehouse, manifest, target)
-        yield from map(describe, invocation.stream())
+        yield from (explained(warehouse, describe(event)) for event in invocation.stream())
 
         if error := invocation.get_error():
             ended = (target / "run_results.json").exists()
             results = invocation.get_artifact("run_results.json")["results"] if ended else []
-            if failed := [
-                result["unique_id"].split(".")[2] for result in results if result["status"] == "fail"
-            ]:
-                raise final(f"dbt tests failed: {', '.join(failed)}. What lies below them was not built.")
+            failed = [result["unique_id"].split(".")[2] for result in results if result["status"] == "fail"]
+            held = [text for result in results if " gate is closed: " in (text := result["message"] or "")]
+            if failed:
+                why = f"dbt tests failed: {', '.join(failed)}. What lies below them was not built."
+                raise final(" ".join([why, *closed_gates(warehouse)]))
+            if held:
+                raise final(plain(held[0]))
             raise error
+
+
+def explained(warehouse: Warehouse, event: Any) -> Any:
+    """A gate's failed check says what the gate says."""
+    is_check = isinstance(event, dg.AssetCheckResult | dg.AssetCheckEvaluation)
+    if not is_check or event.passed or not (name := event.asset_key.path[-1]).endswith("_gate_v"):
+        return event
+    description = " ".join(closed_gates(warehouse, name.removesuffix("_gate_v"))) or None
+    return event._replace(description=description)
 
 
 def _dbt_executable() -> str:

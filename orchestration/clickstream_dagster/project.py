@@ -1,16 +1,16 @@
 """The dbt project as Dagster sees it: its manifest, and the asset that each node becomes."""
 
 import json
+import re
 from collections.abc import Mapping
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, DbtProject
 from filelock import FileLock
 
-from clickstream.core.project import project_dir
+from clickstream.core.project import installed_package, model_folders, project_dir
 from clickstream.core.settings import Settings
 from clickstream.core.sources import raw_table
 from clickstream.warehouse.connection import Warehouse
@@ -18,10 +18,8 @@ from clickstream.warehouse.dbt import dbt_environment, run_dbt_or_fail
 
 Manifest = dict[str, Any]
 
-_PROJECT_FILES = (
-    "*.yml",
-    *(f"{name}/**/*" for name in ("models", "macros", "seeds", "snapshots", "tests/dbt")),
-)
+_FOLDERS = ("models", "macros", "seeds", "snapshots", "tests", "data-tests")
+_PROJECT_FILES = ("*.yml", *(f"{name}/**/*" for name in _FOLDERS))
 
 
 def topic_key(topic: str) -> dg.AssetKey:
@@ -40,77 +38,52 @@ class Translator(DagsterDbtTranslator):
         self._prefix = prefix
 
     def get_asset_key(self, dbt_resource_props: Mapping[str, Any]) -> dg.AssetKey:
-        node = dbt_resource_props
-        if node["resource_type"] == "source" and node["source_name"] == "kafka":
-            return topic_key(node["name"])
-        return dg.AssetKey(
-            [node["schema"].removeprefix(self._prefix), node.get("alias") or node["identifier"]]
-        )
+        database, table = relation(dbt_resource_props)
+        return dg.AssetKey([database.removeprefix(self._prefix), table])
 
     def get_asset_spec(
         self, manifest: Mapping[str, Any], unique_id: str, project: DbtProject | None
     ) -> dg.AssetSpec:
         spec = super().get_asset_spec(manifest, unique_id, project)
-        return spec.replace_attributes(group_name=spec.key.path[0])
+        return spec.replace_attributes(group_name=re.sub(r"\W", "_", spec.key.path[0]))
 
 
-def outside_sources(manifest: Manifest, prefix: str) -> list[dg.AssetSpec]:
-    """Tables that models read and no model writes, placed in their layers."""
-    translator = Translator(prefix)
-    return [
-        translator.get_asset_spec(manifest, unique_id, None)
-        for unique_id, source in manifest["sources"].items()
-        if source["source_name"] != "kafka" and manifest["child_map"][unique_id]
-    ]
+def relation(node: Mapping[str, Any]) -> tuple[str, str]:
+    return node["schema"], node.get("alias") or node["identifier"]
+
+
+def outside_sources(manifest: Manifest, settings: Settings) -> list[dg.AssetSpec]:
+    """Tables that models read and no topic fills, placed in their layers."""
+    translator, streamed = Translator(settings.prefix), set(map(stg_key, settings.topic_names()))
+    read = (unique_id for unique_id in manifest["sources"] if manifest["child_map"][unique_id])
+    specs = (translator.get_asset_spec(manifest, unique_id, None) for unique_id in read)
+    return [spec for spec in specs if spec.key not in streamed]
 
 
 def load_manifest(settings: Settings) -> Manifest:
     """Every run loads the definitions anew, so dbt parses only when a file or a setting has changed."""
     folder = settings.home / "dbt" / f"{settings.prefix}definitions"
     folder.mkdir(parents=True, exist_ok=True)
-    stamp, fingerprint = folder / "fingerprint", _fingerprint(settings)
+    recorded, fingerprint = folder / "fingerprint", _fingerprint(settings)
     with FileLock(folder / "parse.lock"):
-        if not stamp.exists() or stamp.read_text() != fingerprint:
-            stamp.unlink(missing_ok=True)
+        if not recorded.exists() or recorded.read_text() != fingerprint:
+            recorded.unlink(missing_ok=True)
             run_dbt_or_fail(Warehouse(settings), ["parse", "--target-path", str(folder)])
-            stamp.write_text(fingerprint)
-        return _without_twin_sources(json.loads((folder / "manifest.json").read_bytes()))
+            recorded.write_text(fingerprint)
+        return dict(json.loads((folder / "manifest.json").read_bytes()))
 
 
 def _fingerprint(settings: Settings) -> str:
-    files: list[Path] = sorted(path for pattern in _PROJECT_FILES for path in project_dir().glob(pattern))
+    roots = {project_dir(), installed_package()}
+    files = {path for root in roots for pattern in _PROJECT_FILES for path in root.glob(pattern)}
+    files |= {path for folder in model_folders() for path in folder.rglob("*")}
     variables = settings.environment() | dbt_environment(settings)
     state = (
-        [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files if path.is_file()],
+        [
+            (str(path), path.stat().st_size, path.stat().st_mtime_ns)
+            for path in sorted(files)
+            if path.is_file()
+        ],
         sorted(item for item in variables.items() if item[0].startswith("CLICKSTREAM_")),
     )
     return sha256(repr(state).encode()).hexdigest()
-
-
-def owners(manifest: Manifest) -> dict[str, str]:
-    """Source -> the model that writes its table, which the source names in `meta.dagster.asset_key`.
-
-    A STG table is a model, to be created, and a source, to have freshness. An ODS model writes a second
-    table, which others read as a source.
-    """
-    models = {
-        node["name"]: key for key, node in manifest["nodes"].items() if node["resource_type"] == "model"
-    }
-    return {
-        unique_id: models[name]
-        for unique_id, source in manifest["sources"].items()
-        if (name := source["config"].get("meta", {}).get("dagster", {}).get("asset_key", [""])[-1]) in models
-    }
-
-
-def _without_twin_sources(manifest: Manifest) -> Manifest:
-    """Let whatever reads such a source depend on its model, so that the graph shows each once."""
-    twins = owners(manifest)
-    for unique_id, node in manifest["nodes"].items():
-        if parents := node["depends_on"].get("nodes"):
-            merged = list(dict.fromkeys(twins.get(parent, parent) for parent in parents))
-            node["depends_on"]["nodes"] = manifest["parent_map"][unique_id] = merged
-    for source, model in twins.items():
-        manifest["child_map"][model] = sorted({*manifest["child_map"][model], *manifest["child_map"][source]})
-        manifest["child_map"][source] = []
-    return manifest

@@ -23,8 +23,8 @@ _PATIENCE_SECONDS = 10
 
 
 class TopicState(NamedTuple):
-    key: dg.AssetKey
-    facts: dict[str, Any]
+    #: Of the topic, and of its STG table.
+    facts: dict[dg.AssetKey, dict[str, Any]]
     health: dg.AssetCheckResult
 
 
@@ -59,8 +59,8 @@ def read_topics(warehouse: Warehouse) -> Iterator[TopicState]:
         check = dg.AssetCheckResult(
             asset_key=topic_key(topic), check_name=_CONSUMER, passed=not trouble, description=trouble or state
         )
-        facts = {"topic": name, "dagster/row_count": rows, "unread": waiting.get(topic, 0)}
-        yield TopicState(topic_key(topic), facts, check)
+        of_topic = {"topic": name, "dagster/row_count": rows, "unread": waiting.get(topic, 0)}
+        yield TopicState({topic_key(topic): of_topic, stg_key(topic): {"dagster/row_count": rows}}, check)
 
 
 def judge_freshness(warehouse: Warehouse) -> Iterator[dg.AssetCheckResult]:
@@ -75,10 +75,8 @@ def judge_freshness(warehouse: Warehouse) -> Iterator[dg.AssetCheckResult]:
             passed, severe, text = True, False, "The source has no freshness limits."
         elif result.status == "runtime error":
             passed, severe, text = False, True, result.message
-        elif result.max_loaded_at.year < 2000:
-            # Many shops use only one of the trackers.
-            passed, severe = False, False
-            text = "Nothing has ever come. If that is meant, switch the topic off in CLICKSTREAM_TOPICS."
+        elif not warehouse.rows(f"select 1 from {warehouse.table('stg', raw_table(topic))} limit 1"):
+            passed, severe, text = True, False, "Nothing has ever come, so the source counts as unused."
         else:
             passed, severe = result.status == "pass", result.status == "error"
             text = f"The newest delivery came {timedelta(seconds=max(round(result.age), 0))} ago."
@@ -103,6 +101,16 @@ def topic_assets(names: dict[str, str]) -> dg.AssetsDefinition:
                 description=f"The topic `{name}`. STG reads it all the time; a run waits for its backlog.",
             )
             for topic, name in names.items()
+        ]
+        + [
+            dg.AssetSpec(
+                stg_key(topic),
+                deps=[topic_key(topic)],
+                group_name="stg",
+                skippable=True,
+                description=f"Every message of the topic `{name}`, and of its files, as received.",
+            )
+            for topic, name in names.items()
         ],
         check_specs=[
             dg.AssetCheckSpec(_CONSUMER, asset=topic_key(topic), description="Its consumer has no error.")
@@ -116,10 +124,11 @@ def topic_assets(names: dict[str, str]) -> dg.AssetsDefinition:
     ) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
         with open_warehouse(settings) as warehouse:
             for topic in read_topics(warehouse):
-                if topic.key in context.selected_asset_keys:
-                    yield dg.MaterializeResult(asset_key=topic.key, metadata=topic.facts)
-                if dg.AssetCheckKey(topic.key, _CONSUMER) in context.selected_asset_check_keys:
-                    yield topic.health
+                for key, facts in topic.facts.items():
+                    if key in context.selected_asset_keys:
+                        yield dg.MaterializeResult(asset_key=key, metadata=facts)
+                    if dg.AssetCheckKey(key, _CONSUMER) in context.selected_asset_check_keys:
+                        yield topic.health
 
     return topics
 

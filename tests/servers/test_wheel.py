@@ -64,7 +64,8 @@ def test_demo_docs_and_ui_work_and_write_only_under_the_home(source, wheel, tmp_
     assert ("git+file:" if source == "git" else wheel.name) in (
         tmp_path / "team" / "requirements.txt"
     ).read_text()
-    assert names_under(tmp_path / "team" / "tests") == names_under(ROOT / "tests" / "dbt") | {"dbt"}
+    assert names_under(tmp_path / "team" / "macros") == names_under(ROOT / "starter" / "macros")
+    assert (tmp_path / "team" / "dbt_packages" / "clickstream" / "tests" / "dbt" / "generic").is_dir()
 
 
 def test_the_newest_clickhouse_builds_the_same_marts(wheel, tmp_path):
