@@ -36,8 +36,9 @@ def test_the_graph_runs_from_the_world_to_the_marts_and_shows_each_table_once(de
     layers = {"stg", "ods", "dds", "dm", "meta"}
     models = {path.stem.replace("_", "/", 1) for path in (ROOT / "models").rglob("*.sql")}
     built = {name for name, node in nodes.items() if node.is_materializable}
-    assert {name for name in built if nodes[name].group_name in layers} == models
-    assert {nodes[name].group_name for name in nodes.keys() - built} == {"meta"}
+    raw_tables = {f"stg/{raw_table(topic)}" for topic in declarations()}
+    assert {name for name in built if nodes[name].group_name in layers} == models | raw_tables
+    assert built == nodes.keys()
     assert all(node.group_name == node.key.path[0] for node in nodes.values())
 
     for topic, table in ((topic, raw_table(topic)) for topic in declarations()):
@@ -47,7 +48,7 @@ def test_the_graph_runs_from_the_world_to_the_marts_and_shows_each_table_once(de
         assert "source_fresh" in {check.name for check in nodes[f"stg/{table}"].check_keys}
     assert key("stg/hits_raw") in nodes["ods/hit"].parent_keys
     above_revenue = dg.AssetSelection.assets("dm/revenue_daily").upstream().resolve(graph)
-    assert {key("world"), key("dds/gate_v"), key("ref/product_catalog")} <= above_revenue
+    assert {key("world"), key("dds/money_gate_v"), key("ref/product_catalog")} <= above_revenue
     days = nodes["world"].partitions_def.get_partition_keys()
     assert (days[0], len(days)) == ("2026-03-01", 3650)
 
