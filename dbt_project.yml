@@ -74,6 +74,7 @@ seeds:
     +schema: ref
     # A seed may gain a column.
     +full_refresh: true
+    +pre-hook: "{{ clickstream.check_still_the_writer() }}"
     +engine: "{{ \"ReplicatedMergeTree('/clickhouse/tables/{uuid}/{shard}', '{replica}')\" if target.cluster else 'MergeTree' }}"
 
 snapshots:

@@ -31,18 +31,13 @@
 {%- endmacro %}
 
 
-{# What each gate has said in this run. `graph` is the one object that all of a run's nodes share. #}
-{% macro gate_verdicts() %}
-    {{ return(graph.setdefault('gates ' ~ invocation_id, {})) }}
-{% endmacro %}
-
-
+{# The messages of a gate, which is read once a run. #}
 {% macro gate_verdict(name, view) %}
-    {% if name not in clickstream.gate_verdicts() %}
+    {% if name not in clickstream.run_state().gates %}
         {% set sql = 'select message from `' ~ view.schema ~ '`.`' ~ view.identifier ~ '` order by message limit 20' %}
-        {% do clickstream.gate_verdicts().update({name: clickstream.fetch(clickstream.up_to_date(sql) ~ clickstream.settings_clause()) | map(attribute=0) | list}) %}
+        {% do clickstream.run_state().gates.update({name: clickstream.fetch(clickstream.up_to_date(sql) ~ clickstream.settings_clause()) | map(attribute=0) | list}) %}
     {% endif %}
-    {{ return(clickstream.gate_verdicts()[name]) }}
+    {{ return(clickstream.run_state().gates[name]) }}
 {% endmacro %}
 
 

@@ -22,7 +22,13 @@ seeds:
   shop:
     +schema: ref
     +full_refresh: true
+    +pre-hook: "{{ clickstream.check_still_the_writer() }}"
     +engine: "{{ \"ReplicatedMergeTree('/clickhouse/tables/{uuid}/{shard}', '{replica}')\" if target.cluster else 'MergeTree' }}"
+
+data_tests:
+  shop:
+    +store_failures: true
+    +schema: audit
 
 # These judge the package's SQL, which its own CI has done.
 unit_tests:

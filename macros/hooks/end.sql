@@ -34,7 +34,7 @@
             array join JSONExtract({{ clickstream.literal(tojson(rows)) }}, 'Array(Tuple(String, String, String, Float64))') as node
         {% endset %}
         {% do clickstream.run(record) if runs in present %}
-        {% for message in clickstream.gate_verdicts().values() | sum(start=[]) %}
+        {% for message in clickstream.run_state().gates.values() | sum(start=[]) %}
             {% do log(message, info=true) %}
         {% endfor %}
     {% endif %}

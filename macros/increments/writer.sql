@@ -12,19 +12,28 @@
 {% endmacro %}
 
 
+{# What the nodes of a run know together. `graph` is the one object that they all share. #}
+{% macro run_state() %}
+    {{ return(graph.setdefault('clickstream ' ~ invocation_id, {'is_writer': false, 'gates': {}})) }}
+{% endmacro %}
+
+
 {% macro scratch_for(relation, suffix='') %}
     {{ return((relation | string)[:-1] ~ '__build_' ~ clickstream.this_run() ~ suffix ~ '`') }}
 {% endmacro %}
 
 
+{# Seeds and snapshots, which dbt writes itself, have this as their pre-hook. #}
 {% macro check_still_the_writer() %}
-    {% if execute and clickstream.fetch('select argMax(run, (build_number, run)) from ' ~ clickstream.meta_table('build'))[0][0] != clickstream.this_run() %}
+    {% if execute and clickstream.run_state().is_writer and clickstream.fetch('select argMax(run, (build_number, run)) from ' ~ clickstream.meta_table('build'))[0][0] != clickstream.this_run() %}
         {% do clickstream.refuse('A later dbt run has taken over this warehouse, so this one stops. The later run does its work.') %}
     {% endif %}
+    {{ return('') }}
 {% endmacro %}
 
 
 {% macro become_the_writer() %}
+    {% do clickstream.run_state().update(is_writer=true) %}
     {% do clickstream.sync_replica(clickstream.meta_table('build')) %}
     {% do clickstream.sync_replica(clickstream.meta_table('ledger')) %}
     {% do clickstream.run(

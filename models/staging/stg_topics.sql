@@ -1,4 +1,4 @@
-{{ config(alias='topics', tags=['landing'], pre_hook="{{ clickstream.land_topics() | trim }}") }}
+{{ config(alias='topics', tags=['landing'], pre_hook="{{ clickstream.land_topics() }}") }}
 
 -- The pre-hook gives each of these topics its raw table, and a Kafka table with a view that fills it.
 {% for topic in declarations() %}

@@ -17,6 +17,7 @@ from tests.course.reader import steps
 pytestmark = pytest.mark.course
 
 SCREENSHOTS = ROOT / ".cache" / "screenshots"
+TOPICS = "model.clickstream.stg_topics"
 PASSWORD = "a-password-for-this-test"
 
 
@@ -59,7 +60,7 @@ def check_the_lineage_graph(page, address):
     page.wait_for_function("document.querySelector('#cy')._cyreg.cy.edges().length > 0")
     downstream = page.evaluate(
         """() => document.querySelector('#cy')._cyreg.cy
-            .getElementById('source.clickstream.kafka.hits').successors('node').map(node => node.id())"""
+            .getElementById('source.clickstream.stg.hits_raw').successors('node').map(node => node.id())"""
     )
     assert {"model.clickstream.dds_event_v", "exposure.clickstream.dashboard_traffic"} <= set(downstream)
     page.screenshot(path=SCREENSHOTS / "Lineage.png")
@@ -74,6 +75,8 @@ def undescribed(target):
     for id, node in (manifest["nodes"] | manifest["sources"]).items():
         if node["resource_type"] in ("model", "seed", "snapshot", "source"):
             described = {name for name, column in node["columns"].items() if column["description"].strip()}
+            if id.startswith("source.clickstream.stg."):  # All raw tables are alike, and are described once.
+                described = set(re.findall(r"`(\w+)`", manifest["nodes"][TOPICS]["description"]))
             missing += [] if node["description"].strip() else [id]
             missing += [f"{id}.{name}" for name in {*built[id]["columns"], *node["columns"]} - described]
     return sorted(missing)

@@ -1,12 +1,11 @@
 """The project or its settings change under a filled warehouse: old and new logic never share a table."""
 
-import shutil
 from datetime import date, timedelta
 
 import pytest
 
 from clickstream.warehouse.connection import Warehouse, open_warehouse
-from tests.conftest import ROOT
+from clickstream.warehouse.dbt import copy_project
 from tests.warehouse.merging import settings_without_merges
 from tests.warehouse.shop import Shop, action, hit, order
 
@@ -32,10 +31,7 @@ def shop(either_shop):
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     """A copy of the dbt project in the current folder, and a function that edits it."""
-    for name in ("models", "macros", "seeds", "snapshots", "tests/dbt"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    for name in ("dbt_project.yml", "profiles.yml"):
-        shutil.copy(ROOT / name, tmp_path)
+    copy_project(tmp_path)
     monkeypatch.chdir(tmp_path)
 
     def edit(path, old, new):

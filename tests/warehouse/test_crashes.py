@@ -28,7 +28,7 @@ pytestmark = pytest.mark.resilience
 LENIENT = {"max_orphan_share": 1}
 #: One node of each materialization. Those in a step don't read each other, so each dies on its own.
 STEPS = [
-    ["stg_orders_raw", "device_categories", "meta_manifest", "stg_hits_raw"],
+    ["stg_topics", "device_categories", "meta_manifest"],
     ["ods_hit", "ods_device_by_click"],
     ["dds_click", "dds_order", "ods_key_daily"],
     ["dds_session", "order_status"],
@@ -129,7 +129,7 @@ def test_a_red_gate_and_running_any_one_model_alone_lose_nothing(shop):
     """Each model runs alone, children before parents, so each sees inputs that are only partly up to date."""
     deliveries = scenario(random.Random(3))
     shop.send(deliveries[:60])  # So few that some events lack their clicks.
-    assert shop.build().named("fail", "error") == {"orphan_gate"}
+    assert shop.build().named("fail", "error") == {"orphan_gate", "events_gate_is_open"}
     shop.send(deliveries[60:500])
     order = assert_equals_rebuild(shop, deliveries[:500]).status
     tables = {
@@ -145,7 +145,7 @@ def test_a_red_gate_and_running_any_one_model_alone_lose_nothing(shop):
 
 def test_a_batch_is_picked_up_however_old_it_looks(shop):
     def events():
-        shop.dbt("run", "--select", "ods_hit", "ods_hit_v").green()
+        shop.dbt("run", "--select", "+ods_hit").green()
         return shop.value("select count() from {ods}.hit_v")
 
     origin = {"kafka_topic": "hits", "kafka_offset": 7}
@@ -189,14 +189,14 @@ def test_builds_stay_green_under_a_live_stream(shop):
 
 def test_replaced_days_stay_replaced_when_the_engine_stops_at_once(tmp_path):
     settings = scratch_settings(tmp_path, prefix="t0_")
-    selection = ("run", "--select", "+ods_hit", "ods_hit_errors")
+    selection = ("run", "--select", "+ods_hit")
     with open_warehouse(settings) as warehouse:
         shop = Shop(warehouse)
         shop.send(hit(1, "2026-03-01 10:00:00"), hit(2, "2026-03-01 10:00:00"), [("hits", "garbage")])
         shop.dbt(*selection).green()
         shop.send(hit(1, "2026-03-02 10:00:00", HitVersion=2), [("hits", "more garbage")])
         # The old parts cannot be deleted while this reads them.
-        slow = "select sleepEachRow(2), error from {ods}.hit_errors array join range(3) as n settings max_block_size = 1"
+        slow = "select sleepEachRow(2), day from {ods}.hit_accounting array join range(3) as n settings max_block_size = 1"
         reader = threading.Thread(target=shop.rows, args=[slow])
         reader.start()
         shop.dbt(*selection).green()
@@ -205,4 +205,6 @@ def test_replaced_days_stay_replaced_when_the_engine_stops_at_once(tmp_path):
     with open_warehouse(settings) as warehouse:
         shop = Shop(warehouse)
         assert shop.rows("select WatchID from {ods}.hit where EventDate = '2026-03-01'") == [("2",)]
-        assert shop.value("select count() from {ods}.hit_errors") == "2"
+        assert shop.rows("select day, current_rows from {ods}.hit_accounting order by day") == [
+            *[("2026-03-01", "1"), ("2026-03-02", "1")]
+        ]
