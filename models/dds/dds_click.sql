@@ -1,4 +1,5 @@
 {{ config(
+    alias='click',
     materialized='daily',
     partition_by='received_date',
     order_by='click_id',

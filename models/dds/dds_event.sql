@@ -1,4 +1,5 @@
 {{ config(
+    alias='event',
     materialized='daily',
     partition_by='event_date',
     order_by='click_id, event_time',

@@ -1,4 +1,5 @@
 {{ config(
+    alias='event_daily',
     materialized='daily',
     partition_by='event_date',
     order_by='source',

@@ -1,4 +1,5 @@
 {{ config(
+    alias='session',
     materialized='daily',
     partition_by='session_date',
     order_by='session_start',

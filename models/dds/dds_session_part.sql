@@ -1,4 +1,4 @@
-{{ config(materialized='daily', partition_by='event_date', order_by='part_start') }}
+{{ config(alias='session_part', materialized='daily', partition_by='event_date', order_by='part_start') }}
 
 {% set opening = [
     'url_path', 'utm_source', 'utm_medium', 'utm_campaign', 'utm_content', 'channel', 'device_category',

@@ -1,4 +1,4 @@
-{{ config(materialized='rebuilt', order_by='order_date, model, channel') }}
+{{ config(alias='attribution_daily', materialized='rebuilt', order_by='order_date, model, channel') }}
 {{ behind_the_gate() }}
 
 with paid as ({{ paid_orders() }}),

@@ -1,4 +1,4 @@
-{{ config(materialized='rebuilt', order_by='event_date') }}
+{{ config(alias='daily_traffic', materialized='rebuilt', order_by='event_date') }}
 {{ behind_the_gate('events') }}
 
 -- A purchase today makes a known user in past days, so this table is written whole, from small daily ones.

@@ -1,4 +1,4 @@
-{{ config(materialized='rebuilt', order_by='error_date, table_name, error_code') }}
+{{ config(alias='dq_errors_daily', materialized='rebuilt', order_by='error_date, table_name, error_code') }}
 
 select
     day as error_date,

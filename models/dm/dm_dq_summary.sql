@@ -1,4 +1,4 @@
-{{ config(materialized='rebuilt', order_by='check_date, layer, table_name, check_name') }}
+{{ config(alias='dq_summary', materialized='rebuilt', order_by='check_date, layer, table_name, check_name') }}
 
 -- Each branch lists its checks as (layer, table, check, value).
 with {{ declarations() | map(attribute='table') | list }} as ods_names,

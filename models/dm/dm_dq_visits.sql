@@ -1,4 +1,4 @@
-{{ config(materialized='daily', partition_by='event_date', order_by='source') }}
+{{ config(alias='dq_visits', materialized='daily', partition_by='event_date', order_by='source') }}
 
 -- Both sides count what was active on the day, so a visit across midnight is in two days on each.
 with counts as (

@@ -1,4 +1,4 @@
-{{ config(query_settings={'join_use_nulls': 1}) }}
+{{ config(alias='events_enriched_v', query_settings={'join_use_nulls': 1}) }}
 
 with {{ private_pattern() }} as private_pattern,
 

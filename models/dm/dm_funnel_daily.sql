@@ -1,4 +1,6 @@
-{{ config(materialized='daily', partition_by='session_date', order_by='channel, device_category, step') }}
+{{ config(
+    alias='funnel_daily', materialized='daily', partition_by='session_date', order_by='channel, device_category, step'
+) }}
 {{ behind_the_gate('events') }}
 
 with depths as (

@@ -1,4 +1,4 @@
-{{ config(materialized='rebuilt', order_by='cohort_date, age_days') }}
+{{ config(alias='retention_cohorts', materialized='rebuilt', order_by='cohort_date, age_days') }}
 {{ behind_the_gate('events') }}
 
 with visitors as (

@@ -1,4 +1,4 @@
-{{ config(materialized='rebuilt', order_by='user_id') }}
+{{ config(alias='rfm_user_metrics', materialized='rebuilt', order_by='user_id') }}
 {{ behind_the_gate('money') }}
 
 -- The newest day of the data, not today: the same data gives the same scores on any day.

@@ -1,4 +1,4 @@
-{{ config(materialized='daily', partition_by='event_date', order_by='url_path') }}
+{{ config(alias='top_pages_daily', materialized='daily', partition_by='event_date', order_by='url_path') }}
 {{ behind_the_gate('events') }}
 
 select

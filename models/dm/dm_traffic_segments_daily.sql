@@ -1,4 +1,6 @@
-{{ config(materialized='daily', partition_by='event_date', order_by='region_country, device_category') }}
+{{ config(
+    alias='traffic_segments_daily', materialized='daily', partition_by='event_date', order_by='region_country, device_category'
+) }}
 {{ behind_the_gate('events') }}
 
 select

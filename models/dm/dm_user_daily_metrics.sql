@@ -1,4 +1,4 @@
-{{ config(materialized='daily', partition_by='event_date', order_by='client_id') }}
+{{ config(alias='user_daily_metrics', materialized='daily', partition_by='event_date', order_by='client_id') }}
 {{ behind_the_gate('events') }}
 
 -- Events count on their own day, and a session on the day that it starts.

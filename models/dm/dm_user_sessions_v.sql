@@ -1,4 +1,4 @@
-{{ config(query_settings={'join_use_nulls': 1}) }}
+{{ config(alias='user_sessions_v', query_settings={'join_use_nulls': 1}) }}
 {{ behind_the_gate('events') }}
 
 with owners as ({{ cookie_owners() }})

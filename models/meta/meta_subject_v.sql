@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(alias='subject_v') }}
 
 with messages as (
     {{ subjects_of('browser_raw', {'event': 'event_id', 'click': 'click_id', 'order': 'purchase_id'}) }}
