@@ -32,6 +32,12 @@ vars:
     - dds_tracker_event_v
     - ods_hit
     - dds_metrica_event_v
+    - ods_snowplow_event
+    - dds_snowplow_event_v
+    - ods_segment_event
+    - dds_segment_event_v
+    - ods_ga4_event
+    - dds_ga4_event_v
     - ods_order
 
 on-run-start: "{{ clickstream.start_run() }}"

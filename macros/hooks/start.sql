@@ -17,6 +17,7 @@
         {% do clickstream.claim_databases(tables) %}
         {% if flags.WHICH != 'test' %}
             {% do clickstream.check_zone(tables) %}
+            {% do clickstream.require_a_chosen_zone(tables) %}
             {# Stop a full refresh before its first write, rather than at the ODS table whose raw data is gone. #}
             {% for topic in clickstream.declarations() if flags.FULL_REFRESH and tables.get(clickstream.name_of(topic.ods_relation)) %}
                 {% set progress = clickstream.progress_of(topic.ods_relation, tables[clickstream.name_of(topic.ods_relation)].generation) %}

@@ -39,7 +39,7 @@
                 wall - toIntervalSecond(multiIf(
                     part[5] != '',
                     if(part[6] = '-', -1, 1) * (toUInt8OrZero(part[7]) * 3600 + toUInt8OrZero(part[8]) * 60),
-                    {{ clickstream.utc_offset('wall - toIntervalSecond(' ~ clickstream.utc_offset('wall') ~ ')') }}
+                    {{ 0 if zone == "''" else clickstream.utc_offset('wall - toIntervalSecond(' ~ clickstream.utc_offset('wall') ~ ')') }}
                 )),
                 null
             ),
@@ -75,3 +75,19 @@
 {% macro latest_time(seen_at) -%}
     if(startsWith(toString(load_id), 'world-'), toDateTime64('2100-01-01', 6, 'UTC'), {{ seen_at }} + toIntervalDay(1))
 {%- endmacro %}
+
+
+{# The default zone is the model shop's. Real events of a source that declares `needs_zone` wait for a chosen one. #}
+{% macro require_a_chosen_zone(tables) %}
+    {% for topic in clickstream.declarations()
+        if topic.get('needs_zone') and topic.is_on and clickstream.name_of(topic.raw_relation) in tables
+        and not var('timezone', env_var('CLICKSTREAM_TIMEZONE', '')) %}
+        {% for (load,) in clickstream.fetch('select load_id from ' ~ topic.raw_relation ~ ' group by load_id')
+            if not load.startswith('world-') %}
+            {% do clickstream.refuse(
+                'The topic ' ~ topic.topic ~ ' has events, and no reporting zone is chosen to cut their days in. '
+                ~ 'Set CLICKSTREAM_TIMEZONE, or the dbt var `timezone`, to a name such as Europe/Berlin or UTC, and build again.'
+            ) %}
+        {% endfor %}
+    {% endfor %}
+{% endmacro %}

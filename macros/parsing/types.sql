@@ -2,6 +2,12 @@
 {% macro as_type(text, kind) -%}
     {%- if kind in ['text', 'json'] -%}
         nullIf({{ text }}, '')
+    {%- elif kind == 'map' -%}
+        mapFilter((_, value) -> value != '', {{ text }})
+    {%- elif kind == 'products' -%}
+        {{ clickstream.as_products(text) }}
+    {%- elif kind == 'microseconds' -%}
+        fromUnixTimestamp64Micro(if(length({{ text }}) > 16, null, toInt64OrNull({{ text }})), 'UTC')
     {%- elif kind == 'label' -%}
         toLowCardinality(nullIf({{ text }}, ''))
     {%- elif kind == 'id' -%}
@@ -89,4 +95,16 @@
             JSONExtract({{ text }}, 'Array(Tuple(sku String, qty String, price String))')
         )]
     )[1]
+{%- endmacro %}
+
+
+{# An event's products, from tuples of five texts. #}
+{% macro as_products(texts) -%}
+    cast(
+        arrayMap(product -> (
+            trimBoth(product.1), product.2, product.3,
+            {{ clickstream.as_money('product.4') }}, {{ clickstream.as_integer('product.5', 'UInt32') }}
+        ), {{ texts }}),
+        'Array(Tuple(id String, name String, category String, price Nullable(Decimal(18, 2)), quantity Nullable(UInt32)))'
+    )
 {%- endmacro %}

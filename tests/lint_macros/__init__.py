@@ -6,7 +6,7 @@ def _giving(sql):
 
 
 changed = may_be_in = is_break = is_implausible = _giving("true")
-typed_messages = gate_report = paid_orders = cookie_owners = first_purchases = _giving("select 1 as a")
+gate_report = paid_orders = cookie_owners = first_purchases = _giving("select 1 as a")
 subjects_of = _giving("select 1 as a")
 converted = device_category = event_order = look_up = money = _giving("value")
 as_contract_column = normalize_order_id = person_id = private_pattern = redacted = _giving("value")
@@ -24,3 +24,8 @@ declarations = _giving(
 )
 event_sources = _giving([{"name": "a", "relation": "a_table", "types": {}}] * 2)
 model = {"columns": {"a": {"name": "a"}, "b": {"name": "b"}}}
+as_integer = first_of = goods_columns = products_in = read_json = _giving("value")
+
+
+def typed_messages(*arguments, caller=None, **options):
+    return caller("a_table") if caller else "select 1 as a"

@@ -108,7 +108,7 @@ class Shop:
     def dbt(self, *arguments, **variables):
         """Run dbt, and return the status of each node and the failures' messages."""
         with pytest.MonkeyPatch.context() as patch:
-            for name, value in variables.items():
+            for name, value in ({"timezone": self.warehouse.settings.timezone} | variables).items():
                 patch.setenv(f"CLICKSTREAM_{name.upper()}", str(value))
             arguments = [*arguments, "--no-write-json", "--log-level-file", "none"]
             manifest = None if "test_all" in variables else self._manifest()

@@ -1,0 +1,36 @@
+{{ config(alias='segment_event_v') }}
+
+select
+    messageId as event_id,
+    anonymousId as client_id,
+    userId as login_id,
+    toTimeZone(event_timestamp, {{ zone() }}) as event_time,
+    event_date,
+    toUInt64(toUnixTimestamp64Micro(originalTimestamp)) as sequence,
+    if(ifNull(type, 'track') = 'track', coalesce(event, type), type) as event_type,
+    event_type as event_name,
+    properties,
+    url,
+    if(url is null, coalesce(path, if(type = 'screen', name, null)), null) as url_path,
+    referrer as referer,
+    coalesce(sent.title, name) as title,
+    coalesce(app_namespace, app_name) as site,
+    campaign_source as utm_source,
+    campaign_medium as utm_medium,
+    campaign_name as utm_campaign,
+    campaign_content as utm_content,
+    campaign_term as utm_term,
+    -- An app sends its HTTP library's name, which is no sign of a bot.
+    if(device_type is null or userAgent like 'Mozilla/%', userAgent, null) as user_agent,
+    locale as browser_language,
+    os_name || ifNull(' ' || os_version, '') as operating_system,
+    os_name as operating_system_root,
+    multiIf(device_model like 'iPad%', 'tablet', device_type in ('ios', 'android'), 'mobile', null) as device_category,
+    device_model as mobile_phone_model,
+    screen_width,
+    screen_height,
+    coalesce(ip, request_ip) as ip_address,
+    coalesce(location_country, geo_country) as region_country,
+    coalesce(location_city, geo_city) as region_city,
+    {{ goods_columns() }}
+from {{ current_rows('ods_segment_event') }} as sent
