@@ -72,6 +72,8 @@ class Shop:
     """A warehouse in SQL's own words: `{dds}.event` is that table under the test's prefix."""
 
     def __init__(self, warehouse):
+        # Events of Snowplow, Segment and GA4 are built only in a zone that was chosen.
+        warehouse.settings = warehouse.settings.replace(timezone=warehouse.settings.timezone)
         self.warehouse = warehouse
         self.names = {name: warehouse.database(name) for name in DATABASES}
         self.databases = tuple(self.names.values())
@@ -108,7 +110,7 @@ class Shop:
     def dbt(self, *arguments, **variables):
         """Run dbt, and return the status of each node and the failures' messages."""
         with pytest.MonkeyPatch.context() as patch:
-            for name, value in ({"timezone": self.warehouse.settings.timezone} | variables).items():
+            for name, value in variables.items():
                 patch.setenv(f"CLICKSTREAM_{name.upper()}", str(value))
             arguments = [*arguments, "--no-write-json", "--log-level-file", "none"]
             manifest = None if "test_all" in variables else self._manifest()

@@ -7,6 +7,7 @@
 
 import json
 from datetime import datetime, timedelta, timezone
+from functools import cache
 from typing import NamedTuple
 
 import yaml
@@ -75,16 +76,22 @@ def unstruct(name, data):
     return {"event": "unstruct", "event_name": name.split("/")[1], "unstruct_event": body}
 
 
+@cache
+def _field_names():
+    declared = yaml.load((package_dir() / "models/sources/snowplow_events.yml").read_text(), yaml.CSafeLoader)
+    return declared["sources"][0]["tables"][0]["config"]["meta"]["tsv"]
+
+
 def enriched(fields):
     """An enriched TSV line."""
-    declared = yaml.load((package_dir() / "models/sources/snowplow_events.yml").read_text(), yaml.CSafeLoader)
-    names = declared["sources"][0]["tables"][0]["config"]["meta"]["tsv"]
+    names, present = _field_names(), _present(fields)
     assert fields.keys() <= set(names)
-    return "\t".join(str(_present(fields).get(name, "")) for name in names)
+    return "\t".join(str(present.get(name, "")) for name in names)
 
 
 @_builder("snowplow_events")
 def snowplow(e, own):
+    """`kind` is the field `event`."""
     fields = {"app_id": "shop", "platform": "web", "event_id": e.id, "user_id": e.login}
     fields |= {"collector_tstamp": e.time, "derived_tstamp": e.time, "domain_userid": e.cookie}
     fields |= {"page_url": e.url, "page_referrer": e.referer, "useragent": e.user_agent}
@@ -97,6 +104,7 @@ def snowplow(e, own):
     if e.order_id:
         transaction = {"transaction_id": e.order_id, "revenue": e.amount}
         entities.append(described(f"{SNOWPLOW}.ecommerce/transaction", transaction))
+    fields["event"] = own.pop("kind", fields["event"])
     return enriched(fields | {"contexts": contexts(*entities) if entities else None} | own)
 
 
