@@ -40,7 +40,7 @@ _FACTS = {
         "order",
         "created_at",
         """concatWithSeparator(
-            ' ', order_id, toString(toInt64(if(status = 'paid', total - ifNull(refunded, 0), 0) * 100)),
+            ' ', order_id, toString(toInt64(paid_revenue * 100)),
             if(user_id is null, 'guest', 'customer')
         )""",
         "true",
