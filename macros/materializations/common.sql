@@ -55,10 +55,10 @@
 
 
 {# The model's own insert is the one that dbt keeps in target/run. #}
-{% macro insert_select(table, sql, where='true', settings={}) %}
+{% macro insert_select(table, sql, where='true') %}
     {% set insert = 'insert into ' ~ table ~ ' select * from (\n' ~ sql ~ '\n) where ' ~ where
-        ~ clickstream.settings_clause(dict(settings, **config.get('query_settings', {}))) %}
-    {% do write(insert) if config.get('materialized') != 'ods' or table.endswith('_pipe`') %}
+        ~ clickstream.settings_clause(config.get('query_settings', {})) %}
+    {% do write(insert) if config.get('materialized') != 'ods' %}
     {% do clickstream.run(insert) %}
 {% endmacro %}
 

@@ -9,12 +9,12 @@
   by day, and the views <table>_v and <table>_errors show the winners and the rejected messages.
 #}
 {% materialization ods, adapter='clickhouse' %}
-    {% set own = clickstream.begin_model(['engine', 'partition_by', 'order_by', 'primary_key', 'ttl', 'settings', 'indexes', 'projections']) %}
+    {% set own = clickstream.begin_model(['engine', 'partition_by', 'order_by', 'primary_key', 'ttl', 'settings', 'indexes', 'projections', 'query_settings']) %}
     {% set topic = clickstream.declaration_of(model) %}
-    {% set judged, name = clickstream.with_verdict(sql, topic), clickstream.name_of(this) %}
+    {% set name = clickstream.name_of(this) %}
     {% set tables = [this | string, topic.log_relation, topic.accounting_relation] %}
     {% set views = {topic.current_relation: clickstream.winning_deliveries(topic), topic.errors_relation: clickstream.rejected_deliveries(topic)} %}
-    {% set logic = clickstream.logic_hash(judged ~ clickstream.accepted_columns(topic) ~ clickstream.delivery_columns(topic) ~ clickstream.accounting(topic, '') ~ views) %}
+    {% set logic = clickstream.logic_hash(sql ~ clickstream.with_verdict('', topic) ~ clickstream.accepted_columns(topic) ~ clickstream.delivery_columns(topic) ~ clickstream.accounting(topic, '') ~ views) %}
     {% do clickstream.sync_replica(topic.raw_relation) %}
 
     {# A run that is killed while it swaps the five relations leaves them of two generations. #}
@@ -24,7 +24,7 @@
     {% set status = clickstream.batch_status(clickstream.progress_of(this, generation), topic) if generation else {} %}
 
     {% if is_whole and clickstream.is_current(own, {'logic': logic}) and not status.removed %}
-        {% do clickstream.process_batches(judged, topic, clickstream.progress_of(this, generation), tables) if status.new %}
+        {% do clickstream.process_batches(sql, topic, clickstream.progress_of(this, generation), tables) if status.new %}
         {{ return(clickstream.end_model(clickstream.counted(status.new, 'batch', 'batches') if status.new else 'nothing new')) }}
     {% endif %}
 
@@ -34,7 +34,7 @@
     {% for table in tables %}
         {% do scratches.append(clickstream.scratch_for(table, '_new')) %}
     {% endfor %}
-    {% do clickstream.process_batches(judged, topic, progress, scratches, dict(mark, logic=logic, raw=topic.raw, zone=clickstream.setting('timezone'))) %}
+    {% do clickstream.process_batches(sql, topic, progress, scratches, dict(mark, logic=logic, raw=topic.raw, zone=clickstream.setting('timezone'))) %}
     {% for table, scratch in zip(tables, scratches) | list | reverse %}
         {% do clickstream.swap_in(scratch, table, own if loop.last else clickstream.name_of(table) in beside) %}
     {% endfor %}
@@ -52,13 +52,14 @@
     {# ClickHouse takes long to analyse the parsing, so its columns are worked out once for each generation. #}
     {% set parsed = none if properties else clickstream.recall_definition(progress.generation) %}
     {% if not parsed %}
-        {% set parsed = clickstream.parsed_columns(sql, topic) %}
+        {% set parsed = clickstream.describe(clickstream.narrow(sql, 'false')) | map('join', '` ') | join(', `') %}
         {% do clickstream.record_definition(progress, parsed) %}
     {% endif %}
-    {% do clickstream.run('create table ' ~ pipe ~ ' (' ~ parsed ~ ") engine = Null comment '" ~ clickstream.marker() ~ "'") %}
+    {% do clickstream.run('create table ' ~ pipe ~ ' (`' ~ parsed ~ ") engine = Null comment '" ~ clickstream.marker() ~ "'") %}
 
-    {% set accepted = 'select ' ~ clickstream.accepted_columns(topic) ~ ' from ' ~ pipe ~ " where error = ''" %}
-    {% set delivered = 'select ' ~ clickstream.delivery_columns(topic) ~ ' from ' ~ pipe %}
+    {% set judged = ' from (' ~ clickstream.with_verdict(pipe, topic) ~ ')' %}
+    {% set accepted = 'select ' ~ clickstream.accepted_columns(topic) ~ judged ~ " where error = ''" %}
+    {% set delivered = 'select ' ~ clickstream.delivery_columns(topic) ~ judged %}
     {% if properties %}
         {% set mark = {'generation': progress.generation} %}
         {# A day that is one merged part costs FINAL nothing. #}
@@ -83,10 +84,12 @@
         {# A view's query is analysed anew for each block, so the pipe gathers about a day's worth. Collapsing repeats
            on the way spares FINAL a day that came in one block. The tracker's events are read only by dds.event, and
            for them it costs more than it saves. #}
-        {% do clickstream.insert_select(pipe, clickstream.narrow(sql, '@ in ' ~ batches), settings={
-            'max_block_size': 16384, 'min_insert_block_size_rows': 400000, 'min_insert_block_size_bytes': 100000000,
+        {% set insert = 'insert into ' ~ pipe ~ '\n' ~ clickstream.narrow(sql, '@ in ' ~ batches) ~ clickstream.settings_clause({
+            'max_block_size': 16384, 'min_insert_block_size_rows': 400000, 'min_insert_block_size_bytes': 200000000,
             'optimize_on_insert': 0 if topic.source == 'tracker' and topic.key == 'event_id' else 1,
         }) %}
+        {% do write(insert) %}
+        {% do clickstream.run(insert) %}
         {% do clickstream.settle_keys(topic, tables, none if properties else 'batch_id in ' ~ batches) %}
     {% endif %}
     {% do clickstream.check_still_the_writer() %}

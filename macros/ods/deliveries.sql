@@ -1,31 +1,36 @@
 {# From an ODS model's SELECT and its source's declaration to the columns of the table, the log and the views. #}
 
-{# Adds each delivery's day, and its `error`: the first reason to reject it, or ''. #}
-{% macro with_verdict(sql, topic) -%}
-    select
-        * except (unreadable, raw),
-        toDate({{ topic.get('time', 'received_at') }}, {{ clickstream.zone() }}) as {{ topic.day }},
-        multiIf(
-            unreadable != '', unreadable,
-            {{ topic.key }} is null, 'bad_key',
-            {%- if 'time' in topic %}
-            {{ topic.time }} is null, 'bad_time',
-            {{ clickstream.is_implausible(topic.time) }}, 'time_out_of_range',
-            {%- endif %}
-            {%- if clickstream.is_versioned_by_time(topic) %}
-            has(parse_errors, '{{ topic.version }}') or ifNull({{ clickstream.is_implausible(topic.version) }}, false), 'bad_version',
-            {%- endif %}
-            {%- for field, error in topic.get('required', {}).items() %}
-            {{ field }} is null, '{{ error }}',
-            {%- endfor %}
-            {%- for error, condition in topic.get('rejects', {}).items() %}
-            ifNull({{ condition }}, false), '{{ error }}',
-            {%- endfor %}
-            ''
-        ) as error,
-        if(error = '', '', raw) as rejected_raw
+{#
+  Adds each delivery's day, and its `error`: the first reason to reject it, or ''. A delivery in which a required
+  column is NULL stays out of the table, so there the column need not be Nullable.
+#}
+{% macro with_verdict(deliveries, topic) -%}
+    {%- set required = [topic.key, topic.get('time'), topic.day] | select | list + topic.get('required', {}) | list -%}
+    select * replace ({% for name in required | unique(true) %}{{ ', ' if not loop.first }}assumeNotNull({{ name }}) as {{ name }}{% endfor %})
     from (
-        {{ sql }}
+        select
+            * except (unreadable, raw),
+            toDate({{ topic.get('time', 'received_at') }}, {{ clickstream.zone() }}) as {{ topic.day }},
+            multiIf(
+                unreadable != '', unreadable,
+                {{ topic.key }} is null, 'bad_key',
+                {%- if 'time' in topic %}
+                {{ topic.time }} is null, 'bad_time',
+                {{ clickstream.is_implausible(topic.time) }}, 'time_out_of_range',
+                {%- endif %}
+                {%- if clickstream.is_versioned_by_time(topic) %}
+                has(parse_errors, '{{ topic.version }}') or ifNull({{ clickstream.is_implausible(topic.version) }}, false), 'bad_version',
+                {%- endif %}
+                {%- for field, error in topic.get('required', {}).items() %}
+                {{ field }} is null, '{{ error }}',
+                {%- endfor %}
+                {%- for error, condition in topic.get('rejects', {}).items() %}
+                ifNull({{ condition }}, false), '{{ error }}',
+                {%- endfor %}
+                ''
+            ) as error,
+            if(error = '', '', raw) as rejected_raw
+        from {{ deliveries }}
     )
 {%- endmacro %}
 
@@ -40,17 +45,6 @@
         {{ return('toUnixTimestamp64Micro(coalesce(' ~ topic.version ~ ', received_at))') }}
     {% endif %}
     {{ return('ifNull(' ~ topic.get('version', 1) ~ ', 0)') }}
-{% endmacro %}
-
-
-{# A delivery in which a required column is NULL stays out of the table, so there the column need not be Nullable. #}
-{% macro parsed_columns(sql, topic) %}
-    {% set required = [topic.key, topic.day, topic.get('time')] + topic.get('required', {}) | list %}
-    {% set columns = [] %}
-    {% for name, type in clickstream.describe(clickstream.narrow(sql, 'false')) %}
-        {% do columns.append('`' ~ name ~ '` ' ~ (modules.re.sub('^Nullable[(](.*)[)]$', '\\1', type) if name in required else type)) %}
-    {% endfor %}
-    {{ return(columns | join(', ')) }}
 {% endmacro %}
 
 

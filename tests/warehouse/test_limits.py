@@ -14,6 +14,7 @@ from clickstream.core.sources import declarations
 from clickstream.warehouse.connection import open_warehouse
 from tests.conftest import scratch_settings
 from tests.warehouse.shop import Shop, action, encoded, hit, order, purchase
+from tests.warehouse.trackers import TRACKERS
 
 TIME, FUTURE = "2026-03-01 10:00:00", "2099-01-01 10:00:00"
 HUGE_LINE = [{"sku": "KIT-101", "qty": 4294967295, "price": "25000000.00"}]
@@ -58,8 +59,13 @@ def sound_messages(n):
     """Of every topic, and apart from the cases above in keys and in time."""
     time = "2026-02-01 10:00:00"
     return [
-        *action(n, time, purchase_id=[f"f{n}"], purchase_revenue=[1], browser_user_agent="Mozilla/5.0"),
+        *action(n, time, purchase_id=[f"t{n}"], purchase_revenue=[1], browser_user_agent="Mozilla/5.0"),
         *purchase(1000 + n, time, 1000 + n, f"f{n}", 1, Referer="https://example.com/"),
+        *(
+            message
+            for name, tell in TRACKERS.items()
+            for message in tell(f"{name}{n}", time, f"c{n}", event="purchase", order_id=f"{name}{n}", amount=1, sku="a")
+        ),
         *order(f"f{n}", time, 1, f"u{n}", items=[{"sku": "a", "qty": 1, "price": 1}]),
     ]
 
@@ -88,10 +94,17 @@ def damaged(chance, topic, body):
     return body
 
 
+def is_known_money(body):
+    """A new status or currency rightly closes the money gate, and its marts would then go untried."""
+    text = encoded(body)
+    return b'"status": "paid",' in text and b"currency" not in text
+
+
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
     chance = random.Random(os.environ.get("PROPERTY_SEED", "0"))
     fuzz = [(topic, damaged(chance, topic, body)) for n in range(400) for topic, body in sound_messages(n)]
+    fuzz = [(topic, body) for topic, body in fuzz if topic != "orders" or is_known_money(body)]
     messages = [*KEPT, *(message for (message,), _ in REJECTED.values()), *fuzz]
     settings = scratch_settings(tmp_path_factory.mktemp("capped"), memory=2**30, kafka=False, timezone="UTC")
     with open_warehouse(settings) as warehouse:
