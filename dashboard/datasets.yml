@@ -166,6 +166,15 @@ days:
     Late events: {sql: sum(late_events)}
     Longest lag (h): {sql: max(max_lag_seconds) / 3600, format: ",.1f"}
 
+gates:
+  sql: |
+    select message as State, affected_rows from dm.closed_gates
+    union all
+    select 'Both gates are open, so every mart is as fresh as the last build.', 0 from dm.closed_gates having count() = 0
+  columns: {State: String}
+  metrics:
+    Rows at fault: {sql: sum(affected_rows)}
+
 runs:
   sql: |
     select

@@ -46,9 +46,10 @@ exposures:
     type: dashboard
     maturity: high
     url: *dashboard
-    description: Rejections, repeats, orphans and late events, and how long dbt takes. It stays current under a red gate.
+    description: Rejections, repeats, orphans and late events, and how long dbt takes. It stays current under a closed gate.
     owner: {name: data_engineering}
     depends_on:
+      - ref('dm_closed_gates')
       - ref('dm_day_status')
       - ref('dm_dq_errors_daily')
       - ref('dm_dq_summary')

@@ -1,7 +1,7 @@
 """The register of loads, and the undoing of one.
 
 One rule keeps half a file out of the marts: STG may hold the rows of a load only while the register calls it
-`loaded`. `sweep` removes all others, and a build that finds any refuses to start (macros/loads.sql).
+`loaded`. `sweep` removes all others, and a build that finds any refuses to start (macros/hooks/loads.sql).
 """
 
 import socket

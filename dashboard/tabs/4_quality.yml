@@ -1,5 +1,7 @@
 title: Data quality and runs
 rows:
+  - - {title: Gates (all dates), kind: table, dataset: gates, by: [State], metrics: [Rows at fault], limit: 20}
+
   - - {title: Deliveries, kind: number, dataset: checks, metrics: [Deliveries], note: "messages of all topics"}
     - {title: Repeats, kind: number, dataset: days, metrics: [Repeats], note: "extra deliveries of events, not counted"}
     - {title: Rejected, kind: number, dataset: checks, metrics: [Rejected], note: "kept in ODS with a reason"}

@@ -2,7 +2,7 @@ models:
   - name: dm_dq_summary
     description: >
       Every count that says whether the data can be trusted, by day. Sum over `check_date` for a total. It is built
-      under a red gate too. Grain: one row for each `check_date` × `layer` × `table_name` × `check_name`.
+      under a closed gate too. Grain: one row for each `check_date` × `layer` × `table_name` × `check_name`.
     config:
       meta: {owner: data_engineering}
     data_tests:

@@ -23,7 +23,7 @@ Schema = dict[str, dict[str, dict[str, str]]]
 
 _COLUMNS = """
     select database, table, name, type from system.columns
-    where database in {databases:Array(String)} or (database, table) = ('system', 'time_zones')
+    where database in {databases:Array(String)} or (database = 'system' and table in ('tables', 'time_zones'))
     order by position
 """
 
@@ -38,6 +38,7 @@ def column_origins(sql: str, schema: Schema) -> dict[str, set[tuple[str, str, st
     """For each column of a SELECT, the (database, table, column) that it is computed from."""
     # sqlglot knows some array functions without their lambda. Under another name it takes any arguments.
     sql = re.sub(r"\b(array[A-Z]\w*\()", r"any_\1", sql)
+    sql = re.sub(r"\bfrom view\(", "from (", sql)
     untyped = {
         database: {table: dict.fromkeys(columns, "unknown") for table, columns in tables.items()}
         for database, tables in schema.items()

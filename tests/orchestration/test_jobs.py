@@ -101,10 +101,9 @@ def test_next_day_plays_builds_and_checks_and_outlives_a_lost_connection(
     assert all(
         "dagster/column_lineage" in facts for name, facts in assets.items() if name.startswith(("ods", "d"))
     )
-    origins = assets["dds/event_v"]["dagster/column_lineage"].value.deps_by_column["event_id"]
+    origins = assets["dds/metrica_event_v"]["dagster/column_lineage"].value.deps_by_column["event_id"]
     assert {(each.asset_key.to_user_string(), each.column_name) for each in origins} == {
-        ("dds/event", "event_id"),
-        ("ods/hit_v", "WatchID"),
+        ("ods/hit", "WatchID")
     }
 
 
@@ -135,7 +134,7 @@ def test_one_model_can_be_materialized_alone(warehouse, instance):
     assert result.get_asset_check_evaluations() and red(result) == []
 
 
-def test_a_planted_orphan_turns_one_check_red_and_holds_the_marts(warehouse, run):
+def test_a_planted_orphan_closes_the_events_gate_for_any_selection(warehouse, run):
     event = {
         "event_id": CLICK,
         "click_id": CLICK,
@@ -144,17 +143,25 @@ def test_a_planted_orphan_turns_one_check_red_and_holds_the_marts(warehouse, run
     }
     deliver(warehouse, "browser_events", [json.dumps(event)], via="direct", load_id="world-3")
     result = run("daily_increment")
-    assert red(result) == ["dds/gate_v:orphan_gate"]
-    assert "orphan_gate" in failure(result)[1] and retried(result) == []
+    assert sorted(red(result)) == ["dds/events_gate_v:events_gate_is_open", "dds/events_gate_v:orphan_gate"]
+    said = [check.description for check in result.get_asset_check_evaluations() if not check.passed]
+    assert all("Rows: 1. Days: 2026-03-04." in text for text in [*said, failure(result)[1]])
+    assert retried(result) == []
     assets = materialized(result)
-    assert {"dds/event", "dm/dq_summary", "dm/events_enriched_v"} <= set(assets)
-    assert not {"dm/daily_traffic", "dm/top_pages_daily", "dm/revenue_daily"} & set(assets)
+    assert {"dds/event", "dm/dq_summary", "dm/events_enriched_v", "dm/revenue_daily"} <= set(assets)
+    assert not {"dm/daily_traffic", "dm/top_pages_daily"} & set(assets)
+
+    job = definitions_for(warehouse.settings).resolve_job_def("daily_increment")
+    alone = job.execute_in_process(
+        asset_selection=[dg.AssetKey(["dm", "daily_traffic"])], raise_on_error=False
+    )
+    assert "The events gate is closed" in failure(alone)[1] and retried(alone) == []
 
     tampered = run("next_day")
     assert red(tampered) == ["world:manifest_stg_matches"] and CLICK in failure(tampered)[1]
 
 
-def test_the_increment_absorbs_the_click_and_a_dead_stream_is_red(warehouse, run):
+def test_the_increment_takes_the_click_and_a_dead_stream_is_red(warehouse, run):
     deliver(warehouse, "device_events", [json.dumps({"click_id": CLICK})], via="kafka", load_id="world-3")
     aged = "select * replace (ingest_ts - interval 2 day as ingest_ts) from {stg}.hits_raw"
     execute(warehouse, "insert into {stg}.hits_raw " + aged)

@@ -64,7 +64,9 @@ def sound_messages(n):
         *(
             message
             for name, tell in TRACKERS.items()
-            for message in tell(f"{name}{n}", time, f"c{n}", event="purchase", order_id=f"{name}{n}", amount=1, sku="a")
+            for message in tell(
+                f"{name}{n}", time, f"c{n}", event="purchase", order_id=f"{name}{n}", amount=1, sku="a"
+            )
         ),
         *order(f"f{n}", time, 1, f"u{n}", items=[{"sku": "a", "qty": 1, "price": 1}]),
     ]

@@ -2,7 +2,16 @@
 
 import json
 
-from tests.warehouse.trackers import SNOWPLOW, contexts, described, ga4, parameters, segment, snowplow, unstruct
+from tests.warehouse.trackers import (
+    SNOWPLOW,
+    contexts,
+    described,
+    ga4,
+    parameters,
+    segment,
+    snowplow,
+    unstruct,
+)
 
 AT = "2026-03-01 10:00:00"
 #: Name -> (messages, columns of dds.source_event_v)
@@ -27,7 +36,9 @@ def _goods(ids, prices, quantities):
 
 _MUG = described(f"{SNOWPLOW}.ecommerce/product", {"id": "MUG", "price": 19.99, "quantity": 2})
 _CAP = described(f"{SNOWPLOW}.ecommerce/product", {"id": "CAP", "name": "Кепка", "price": "5"})
-_ORDER = described(f"{SNOWPLOW}.ecommerce/transaction", {"transaction_id": "7", "revenue": 44.98, "currency": "EUR"})
+_ORDER = described(
+    f"{SNOWPLOW}.ecommerce/transaction", {"transaction_id": "7", "revenue": 44.98, "currency": "EUR"}
+)
 _APP = contexts(
     described(f"{SNOWPLOW}/client_session", {"userId": "install-1", "eventIndex": 3}, "1-0-2"),
     described(f"{SNOWPLOW}/mobile_context", {"osType": "android", "deviceModel": "Pixel 9"}, "1-0-3"),
@@ -80,7 +91,9 @@ reads(
     **_goods(["MUG"], [3.5], [3]),
 )
 _ADDED = unstruct(f"{SNOWPLOW}/add_to_cart", {"sku": "MUG", "unitPrice": 3.5, "quantity": 1})
-reads("snowplow first cart format", snowplow, _ADDED | {"event": "add_to_cart"}, **_goods(["MUG"], [3.5], [1]))
+reads(
+    "snowplow first cart format", snowplow, _ADDED | {"event": "add_to_cart"}, **_goods(["MUG"], [3.5], [1])
+)
 reads(
     "snowplow custom",
     snowplow,
@@ -138,7 +151,12 @@ reads(
 )
 
 _CLOCK = {"timestamp": None, "originalTimestamp": "2026-03-01T15:59:50+01:00"}
-reads("segment wrong clock", segment, _CLOCK | {"sentAt": "2026-03-01T15:00:00Z"}, utc="2026-03-01 09:59:50.000000")
+reads(
+    "segment wrong clock",
+    segment,
+    _CLOCK | {"sentAt": "2026-03-01T15:00:00Z"},
+    utc="2026-03-01 09:59:50.000000",
+)
 reads("segment never sent", segment, _CLOCK, utc="2026-03-01 14:59:50.000000")
 reads(
     "segment page",
@@ -164,17 +182,28 @@ _LINES = [{"sku": "MUG", "product_id": "1", "price": "2.50", "quantity": 4}, {"p
 reads(
     "segment order",
     segment,
-    {"event": "purchase", "properties": {"order_id": 1001, "total": 12, "currency": "usd", "products": _LINES}},
+    {
+        "event": "purchase",
+        "properties": {"order_id": 1001, "total": 12, "currency": "usd", "products": _LINES},
+    },
     purchase_id=["1001"],
     purchase_revenue=[12],
     purchase_currency=["usd"],
     **_goods(["MUG", "2"], [2.5, None], [4, None]),
 )
-_PHONE = {"app": {"namespace": "com.shop"}, "os": {"name": "iOS", "version": "18.1"}, "userAgent": "CFNetwork/1"}
+_PHONE = {
+    "app": {"namespace": "com.shop"},
+    "os": {"name": "iOS", "version": "18.1"},
+    "userAgent": "CFNetwork/1",
+}
 reads(
     "segment screen",
     segment,
-    {"type": "screen", "name": "Basket", "context": _PHONE | {"device": {"type": "ios", "model": "iPad13,1"}}},
+    {
+        "type": "screen",
+        "name": "Basket",
+        "context": _PHONE | {"device": {"type": "ios", "model": "iPad13,1"}},
+    },
     event_type="screen",
     url_path="Basket",
     site="com.shop",
@@ -191,7 +220,11 @@ reads(
     "ga4 page",
     ga4,
     _FIRST_VISIT
-    | {"geo": {"country": "Germany", "city": "(not set)"}, "cookie": "123.4560", "properties": {"n": 3, "x": 0.5}}
+    | {
+        "geo": {"country": "Germany", "city": "(not set)"},
+        "cookie": "123.4560",
+        "properties": {"n": 3, "x": 0.5},
+    }
     | {"device": {"category": "mobile", "web_info": {"browser": "Safari", "browser_version": "17.5"}}},
     client_id="123.4560",
     utc=f"{AT}.000000",
@@ -215,7 +248,11 @@ _ITEMS = [{"item_id": "MUG", "item_name": "(not set)", "price": 19.99, "quantity
 reads(
     "ga4 order",
     ga4,
-    {"event": "purchase", "items": _ITEMS, "properties": {"transaction_id": 77, "value": 39.98, "currency": "EUR"}},
+    {
+        "event": "purchase",
+        "items": _ITEMS,
+        "properties": {"transaction_id": 77, "value": 39.98, "currency": "EUR"},
+    },
     purchase_id=["77"],
     purchase_revenue=[39.98],
     purchase_currency=["EUR"],
@@ -225,7 +262,12 @@ reads(
 reads(
     "ga4 screen",
     ga4,
-    {"event": "screen_view", "url": None, "app_info": {"id": "com.shop"}, "properties": {"firebase_screen": "Basket"}},
+    {
+        "event": "screen_view",
+        "url": None,
+        "app_info": {"id": "com.shop"},
+        "properties": {"firebase_screen": "Basket"},
+    },
     site="com.shop",
     url_path="Basket",
 )
@@ -240,7 +282,10 @@ def _numbered(index):
     return {"batch_page_id": "1772359200000", "batch_ordering_id": "1", "batch_event_index": str(index)}
 
 
-_AS_IN_PARQUET = {"event_timestamp": 1772359200_000000, "items": [{"item_id": "B"}, {"item_id": "A", "price": 3.0}]}
+_AS_IN_PARQUET = {
+    "event_timestamp": 1772359200_000000,
+    "items": [{"item_id": "B"}, {"item_id": "A", "price": 3.0}],
+}
 #: Login -> GA4's rows, and the parameter `x` of the events that they are, in their order.
 GA4_IDENTITIES = {
     "one batch": ([_row("one batch", {"x": n}, cookie="b", **_numbered(n)) for n in (10, 2, 2)], ["2", "10"]),
@@ -253,7 +298,12 @@ GA4_IDENTITIES = {
     ),
     "in any order": (
         [
-            _row("in any order", {"x": 1, "y": 2}, cookie="o", items=[{"item_id": "A", "price": 3}, {"item_id": "B"}]),
+            _row(
+                "in any order",
+                {"x": 1, "y": 2},
+                cookie="o",
+                items=[{"item_id": "A", "price": 3}, {"item_id": "B"}],
+            ),
             _row("in any order", {"y": 2, "x": 1}, cookie="o", **_AS_IN_PARQUET),
         ],
         ["1"],
@@ -276,7 +326,10 @@ REJECTED += [
     (snowplow("x", AT, derived_tstamp="yesterday"), "bad_time"),
     (snowplow("x", AT, contexts='{"data": ['), "bad_json"),
     (changed(snowplow("x", AT), lambda line: line + "\t"), "bad_tsv"),
-    (snowplow("x", AT, contexts=contexts(*(described(f"{SNOWPLOW}.ecommerce/product", p) for p in _MANY))), "too_large"),
+    (
+        snowplow("x", AT, contexts=contexts(*(described(f"{SNOWPLOW}.ecommerce/product", p) for p in _MANY))),
+        "too_large",
+    ),
     ([("snowplow_events", '{"event_id": ')], "bad_json"),
     (segment(None, AT), "bad_key"),
     (segment("x", AT, timestamp=None), "bad_time"),

@@ -51,7 +51,9 @@ def sent_by_libraries():
         patch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, daemon=True).start()
         for user, library in {"segment": segment.analytics, "rudder": rudderstack.analytics}.items():
-            _make_calls(library.Client("key", host=f"http://127.0.0.1:{server.server_port}", sync_mode=True), user)
+            _make_calls(
+                library.Client("key", host=f"http://127.0.0.1:{server.server_port}", sync_mode=True), user
+            )
         server.shutdown()
     return calls
 
