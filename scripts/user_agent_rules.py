@@ -1,6 +1,7 @@
-"""Writes seeds/user_agent_rules.csv from the installed ua-parser, whose rules are under Apache-2.0.
+"""Writes seeds/generated/user_agent_rules.csv from the installed ua-parser, whose rules are under Apache-2.0.
 
-pip install --upgrade ua-parser-builtins && python scripts/user_agent_rules.py > seeds/user_agent_rules.csv
+pip install --upgrade ua-parser-builtins
+python scripts/user_agent_rules.py > seeds/generated/user_agent_rules.csv
 """
 
 import csv

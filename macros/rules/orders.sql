@@ -1,8 +1,13 @@
 {#
-  The tracker and the backend must spell an order's id the same way to be matched. If yours differ, by a
-  prefix or by letter case, make them agree here: the next build applies it to all history.
+  The tracker and the backend must spell an order's id the same way to be matched. If yours differ, by a prefix or by
+  letter case, define `clickhouse__normalize_order_id` in your project: the next build applies it to all history.
 #}
 {% macro normalize_order_id(id) -%}
+    {{ adapter.dispatch('normalize_order_id', 'clickstream')(id) }}
+{%- endmacro %}
+
+
+{% macro default__normalize_order_id(id) -%}
     nullIf(replaceRegexpOne(trimBoth({{ id }}), '^# *', ''), '')
 {%- endmacro %}
 

@@ -3,6 +3,7 @@
     alias='classified_event',
     partition_by='event_date',
     order_by='source, client_id, event_time',
+    query_settings={'join_use_nulls': 1, 'query_plan_lift_up_union': 0},
 ) }}
 
 {% set from_agent = [
@@ -10,7 +11,8 @@
 ] %}
 {% set declared = ['purchase_id', 'purchase_revenue', 'purchase_currency', 'purchase_coupon'] %}
 
--- The rules are worked out here, once for each event, so that no reader pays for them.
+-- The rules are worked out here, once for each event, so that no reader pays for them. Without the setting above,
+-- ClickHouse would copy them into each source's branch of the union, and plan them as many times.
 with events as (
     select
         * except (event_type, client_id, login_id),
@@ -22,7 +24,7 @@ with events as (
         ifNull(translated_type = 'purchase', false) or source in ('tracker', 'metrica') as may_declare,
         client_id as sent_cookie,
         login_id as sent_login
-    from {{ ref('dds_event_exclusion_v') }}
+    from {{ ref('dds_event_exclusion') }}
     where {{ changed('event_date') }}
 ),
 

@@ -11,26 +11,26 @@ with sent as (
 ),
 
 -- Unless it is set, the reporting currency is the only one that orders name. With several it is unknown.
-{% if setting('currency') %}
-    '{{ setting('currency') | upper }}' as reporting_currency,
-{% else %}
-    nullIf((
-        select if(uniqExact(sent_currency) = 1, any(sent_currency), '') from sent
-        where not is_test_order
-    ), '') as reporting_currency,
-{% endif %}
+reporting as (
+    select
+        coalesce(
+            nullIf(upper('{{ setting('currency') }}'), ''), if(uniqExact(sent_currency) = 1, any(sent_currency), null)
+        ) as code
+    from sent
+    where not is_test_order
+),
 
 rates as (
     select upperUTF8(trimBoth(currency)) as rate_currency, date as rate_date, max(rate) as day_rate
     from {{ ref('exchange_rates') }}
-    where rate > 0 and reporting_currency is not null
+    where rate > 0 and (select code from reporting) is not null
     group by rate_currency, rate_date
 ),
 
 orders as (
     select
         sent.*,
-        if(sent_currency is null or sent_currency = reporting_currency, 1, nullIf(rates.day_rate, 0)) as exchange_rate,
+        if(sent_currency is null or sent_currency = (select code from reporting), 1, rates.day_rate) as exchange_rate,
         {{ money('coalesce(items_total, total + ifNull(discount, 0) - ifNull(delivery, 0) - ifNull(tax, 0))') }}
             as original_items_total,
         discount as original_discount,

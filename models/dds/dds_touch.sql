@@ -1,6 +1,6 @@
 {{ config(materialized='daily', alias='touch', partition_by='session_date', order_by='touch_time') }}
 
-{% set signs = ['tags', 'click_name', 'click', 'referer'] %}
+{% set signs = ['tags', 'has_click', 'click', 'referer'] %}
 
 -- A change to any day of a session writes the session's own day again, and so brings this model to it.
 with sessions as (
@@ -10,7 +10,7 @@ with sessions as (
 ),
 
 -- Only an event that starts a session, shows where it came from or is counted below matters here.
--- Each sign of an arrival is a hash, or NULL.
+-- Each sign of an arrival is a number, or NULL. A source may flag a click without giving its id.
 events as (
     select
         source, client_id, event_id, event_time, event_type, site, url_path, channel, outside_referer, click_id_name,
@@ -21,7 +21,7 @@ events as (
             coalesce(utm_source, utm_medium, utm_campaign) is null, null,
             cityHash64(ifNull(utm_source, ''), ifNull(utm_medium, ''), ifNull(utm_campaign, ''))
         ) as tags,
-        cityHash64(toNullable(click_id_name)) as click_name,
+        if(click_id_name is null, null, 1) as has_click,
         nullIf(click_id_hash, 0) as click,
         cityHash64(toNullable(outside_referer)) as referer
     from {{ ref('dds_classified_event') }}

@@ -10,7 +10,7 @@ assumeNotNull((
 )) as by_age,
 
 -- The advice is to hand over from the source that started first, on the first day of the overlap.
-overlaps as (
+handovers as (
     select
         *,
         arraySort(name -> indexOf(by_age, name), sources) as pair,
@@ -19,11 +19,11 @@ overlaps as (
 )
 
 select
-    format('{} and {} declare the same orders', pair[1], pair[2]) as cause,
+    pair[1] || ' and ' || pair[2] || ' declare the same orders' as cause,
     event_date as day,
     shared_orders as bad_rows,
-    format(
-        'Say when each counts in seeds/source_periods.csv: for example, add the lines `{},,,{}` and `{},,{},`',
-        pair[1], first_day - 1, pair[2], first_day
+    concat(
+        'Say when each counts in seeds/source_periods.csv: for example, add the lines `',
+        pair[1], ',,,', first_day - 1, '` and `', pair[2], ',,', first_day, ',`'
     ) as way_back
-from overlaps
+from handovers

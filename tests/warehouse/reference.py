@@ -1,151 +1,37 @@
-"""The warehouse's rules in plain Python, written from their description and sharing nothing with the SQL.
+"""The marts in plain Python, written from their description and sharing nothing with the SQL.
 
-It takes the deliveries in order of arrival, as the scenario makes them: every one has `received_at`, times are
-`YYYY-MM-DD hh:mm:ss` in UTC, and a broken one has a time that is no time. Tables come back as lists of tuples.
+Tables come back as lists of tuples.
 """
 
 from collections import Counter, defaultdict
-from datetime import datetime, timedelta
+from datetime import timedelta
 from decimal import Decimal
-from types import SimpleNamespace
 
-OFFSET = timedelta(hours=4)  # Europe/Samara
-TIMEOUT = timedelta(minutes=30)
-CHANNELS = {"cpc": "paid_search", "email": "email", None: "direct"}
-DEVICES = {1: "desktop", 2: "mobile", "Computer": "desktop", "Mobile": "mobile", 7: "7", None: None}
+from tests.warehouse.reference_rules import FUNNEL, events_of, grouped, identities_of, orders_of, sessions_of
+
 CATEGORIES = {"KIT-101": "kitchen"}
-FUNNEL = [
-    ("pageview", ""),
-    ("pageview", "/product/"),
-    ("add_to_cart", ""),
-    ("pageview", "/checkout"),
-    ("purchase", ""),
-]
-#: topic -> key, time, and the version of a message
-RULES = {
-    "browser_events": ("event_id", "event_timestamp", lambda m: m.get("version", 1)),
-    "location_events": ("event_id", None, lambda m: 1),
-    "device_events": ("click_id", None, lambda m: 1),
-    "geo_events": ("click_id", None, lambda m: 1),
-    "hits": ("WatchID", "UTCEventTime", lambda m: (m.get("HitVersion", 1), -m.get("Sign", 1))),
-    "orders": ("order_id", "created_at", lambda m: m["updated_at"]),
-}
-
-
-def local(text):
-    return datetime.fromisoformat(text) + OFFSET
-
-
-def grouped(rows, key):
-    groups = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return groups
-
-
-def accepted(deliveries, topic):
-    """Each key's deliveries, the winner last. The sort is stable, so arrival breaks the last tie."""
-    key, time, version = RULES[topic]
-    good = [m for name, m in deliveries if name == topic and isinstance(m, dict) and m.get(time) != "broken"]
-    return grouped(sorted(good, key=lambda m: (version(m), m["received_at"])), lambda m: m[key])
-
-
-def events_of(deliveries):
-    latest = {topic: {key: sent[-1] for key, sent in accepted(deliveries, topic).items()} for topic in RULES}
-    events = []
-    for key, sent in accepted(deliveries, "browser_events").items():
-        m, place = sent[-1], latest["location_events"].get(key, {})
-        device, geo = (latest[topic].get(m["click_id"], {}) for topic in ("device_events", "geo_events"))
-        events.append(_event(
-            "tracker", key, device.get("user_domain_id"), m["event_timestamp"], m["event_type"], place.get("page_url_path"),
-            place.get("utm_medium"), device.get("device_type"), geo.get("geo_country"), m.get("purchase_id"),
-            m.get("purchase_revenue"), sent,
-        ))  # fmt: skip
-    for key, sent in accepted(deliveries, "hits").items():
-        m = sent[-1]
-        event = _event(
-            "metrica", str(key), str(m["ClientID"]), m["UTCEventTime"], m["EventType"], m["URL"].removeprefix("https://s.example"),
-            m.get("UTMMedium"), m.get("DeviceCategory"), m.get("RegionCountry"), m.get("purchaseID"), m.get("purchaseRevenue"), sent,
-        )  # fmt: skip
-        event.cancelled = m.get("Sign") == -1
-        events.append(event)
-    return events
-
-
-def _event(source, key, client, time, kind, path, medium, device, country, order_id, amount, sent):
-    return SimpleNamespace(
-        source=source, id=key, client=client, time=local(time), day=local(time).date(), kind=kind, path=path,
-        medium=medium, device=DEVICES[device], country=country, order_id=order_id, declared=Decimal(amount or 0),
-        deliveries=len(sent), first_received=min(local(m["received_at"]) for m in sent), cancelled=False,
-    )  # fmt: skip
-
-
-def sessions_of(events):
-    runs = []
-    for _, own in grouped([e for e in events if e.client], lambda e: e.client).items():
-        own.sort(key=lambda e: (e.time, e.id))
-        for before, event in zip([None, *own], own, strict=False):
-            if before is None or event.time - before.time > TIMEOUT:
-                runs.append([])
-            runs[-1].append(event)
-    return [
-        SimpleNamespace(
-            events=run, client=run[0].client, day=run[0].day, start=run[0].time, end=run[-1].time,
-            channel=CHANNELS[run[0].medium], depth=_depth(run),
-        )
-        for run in runs
-    ]  # fmt: skip
-
-
-def _depth(events):
-    depth = 0
-    for _, together in sorted(grouped(events, lambda e: e.time).items()):
-        while depth < len(FUNNEL) and any(
-            e.kind == FUNNEL[depth][0] and (e.path or "").startswith(FUNNEL[depth][1]) for e in together
-        ):
-            depth += 1
-    return depth
-
-
-def orders_of(deliveries):
-    winners = [sent[-1] for sent in accepted(deliveries, "orders").values()]
-    return [
-        SimpleNamespace(
-            id=m["order_id"], user=m["user_id"], status=m["status"], time=local(m["created_at"]),
-            day=local(m["created_at"]).date(), total=Decimal(m["total"]), goods=Decimal(m["items_total"]), items=m["items"],
-        )
-        for m in winners
-    ]  # fmt: skip
 
 
 class Reference:
     def __init__(self, deliveries):
-        self.delivered = events_of(deliveries)
-        self.events = [e for e in self.delivered if not e.cancelled]
+        self.delivered = list(events_of(deliveries))
+        self.events = [e for e in self.delivered if not e.cancelled and not e.is_bot]
         self.sessions = sessions_of(self.events)
-        self.orders = orders_of(deliveries)
-        self.paid = [o for o in self.orders if o.status == "paid"]
+        self.orders = list(orders_of(deliveries))
+        self.paid = [o for o in self.orders if o.status == "paid" and not o.is_test]
         self.purchases = grouped(
             sorted((e for e in self.events if e.order_id), key=lambda e: (e.time, e.source, e.id)),
             lambda e: e.order_id,
         )
-        links = sorted(
-            (e.time, o.user, e.client)
-            for o in self.orders
-            if o.user
-            for e in self.purchases.get(o.id, [])
-            if e.client
-        )
-        self.links = {(client, user) for _, user, client in links}
-        self.owner = {client: user for _, user, client in links}
-        self.session_of = {(e.source, e.id): s for s in self.sessions for e in s.events}
+        self.links, self.owner = identities_of(self.events, self.orders)
+        self.session_of = {id(e): s for s in self.sessions for e in s.events}
 
     def first_purchase(self, order):
         return next((e for e in self.purchases.get(order.id, []) if e.client), None)
 
     def events_enriched_v(self):
         for e in self.events:
-            session = self.session_of.get((e.source, e.id))
+            session = self.session_of.get(id(e))
             yield (
                 e.id,
                 e.client,
@@ -171,6 +57,15 @@ class Reference:
                 self.owner.get(s.client),
             )
 
+    def touch(self):
+        for s in self.sessions:
+            for number, (e, *_) in enumerate(s.touches, 1):
+                yield s.client, s.day, number, e.time, e.channel
+
+    def excluded_traffic_daily(self):
+        robots = Counter((e.day, e.source) for e in self.delivered if e.is_bot)
+        return [(*key, "bot", events) for key, events in robots.items()]
+
     def identity_map(self):
         return [(client, user, self.owner[client] == user) for client, user in self.links]
 
@@ -181,7 +76,9 @@ class Reference:
             yield day, len(events), _count(events, "pageview"), sessions, len(_clients(events)), len(users)
 
     def traffic_segments_daily(self):
-        for key, events in grouped(self.events, lambda e: (e.day, e.country, e.device, e.medium)).items():
+        for key, events in grouped(
+            self.events, lambda e: (e.day, e.country, e.device, e.browser, e.medium)
+        ).items():
             yield *key, len(events), len(_clients(events))
 
     def top_pages_daily(self):
@@ -211,13 +108,17 @@ class Reference:
     def utm_effectiveness(self):
         rows = defaultdict(lambda: [0, 0, 0, 0])
         for s in self.sessions:
-            row = rows[s.day, s.events[0].medium]
-            row[0] += 1
-            row[1] += _count(s.events, "add_to_cart")
-            row[2] += sum(e.declared for e in s.events)
+            rows[s.day, s.events[0].medium][0] += 1
+            for events in s.touches:
+                row = rows[s.day, events[0].medium]
+                row[1] += _count(events, "add_to_cart")
+                row[2] += sum(e.declared for e in events)
         for o in self.paid:
             e = self.first_purchase(o)
-            rows[o.day, e and self.session_of[e.source, e.id].events[0].medium][3] += o.total
+            arrivals = (
+                [touch[0] for touch in self.session_of[id(e)].touches if touch[0].time <= e.time] if e else []
+            )
+            rows[o.day, e and arrivals[-1].medium][3] += o.kept
         return [(*key, *row) for key, row in rows.items()]
 
     def attribution_daily(self):
@@ -227,19 +128,18 @@ class Reference:
             cookies = {c for c, user in self.owner.items() if user == o.user} | ({e.client} if e else set())
             end = max(o.time, e.time) if e else o.time
             touches = [
-                s
+                (e.time, s.client, number, e.channel)
                 for s in self.sessions
-                if s.client in cookies and s.start <= end and s.end >= o.time - timedelta(30)
+                for number, (e, *_) in enumerate(s.touches)
+                if s.client in cookies and e.time <= end and s.end >= o.time - timedelta(30)
             ]
-            path = [s.channel for s in sorted(touches, key=lambda s: (s.start, s.client))] or ["unattributed"]
-            credit[o.day, "first_touch", path[0]] += o.total
-            credit[o.day, "last_non_direct", ([c for c in path if c != "direct"] or ["direct"])[-1]] += (
-                o.total
-            )
-            share = Decimal(int(o.total * 100) // len(path)) / 100
+            path = [touch[-1] for touch in sorted(touches)] or ["unattributed"]
+            credit[o.day, "first_touch", path[0]] += o.kept
+            credit[o.day, "last_non_direct", ([c for c in path if c != "direct"] or ["direct"])[-1]] += o.kept
+            share = Decimal(int(o.kept * 100) // len(path)) / 100
             for channel in path:
                 credit[o.day, "linear", channel] += share
-            credit[o.day, "linear", path[-1]] += o.total - share * len(path)
+            credit[o.day, "linear", path[-1]] += o.kept - share * len(path)
         return [(*key, amount) for key, amount in credit.items()]
 
     def revenue_daily(self):
@@ -250,7 +150,7 @@ class Reference:
                 for i in o.items
             ]
             goods = goods or [("unknown", 0, o.goods)]
-            rest = o.total - sum(amount for _, _, amount in goods)
+            rest = o.kept - sum(amount for _, _, amount in goods)
             lines += [(o.day, *line, o.id) for line in goods + ([("adjustments", 0, rest)] if rest else [])]
         for key, own in grouped(lines, lambda line: line[:2]).items():
             yield (
@@ -270,23 +170,25 @@ class Reference:
                 "outside_tracking": o and not sent and o.day not in tracked_days,
                 "lost_event": not sent,
                 "duplicate_event": len(sent) > 1,
-                "amount_delta": o and sent and sent[0].declared != o.goods,
+                "amount_delta": o and sent and sent[0].declared not in (o.goods, o.total),
                 "match": True,
             }
             yield key, next(name for name, fits in classes.items() if fits)
 
     def rfm_user_metrics(self):
         today = max(row.day for row in self.events + self.orders)
-        for user, orders in grouped(self.paid, lambda o: o.user).items():
-            if user:
-                recency, amount = (today - max(o.day for o in orders)).days, sum(o.total for o in orders)
-                r = 1 + sum(recency <= bound for bound in (7, 14, 30, 90))
-                f = 1 + sum(len(orders) >= bound for bound in (10, 5, 3, 2))
-                m = 1 + sum(amount >= bound for bound in (50000, 20000, 5000, 1000))
-                yield user, recency, len(orders), amount, f"R{r}F{f}M{m}"
+        buyers = {
+            user: ((today - max(o.day for o in orders)).days, len(orders), sum(o.kept for o in orders))
+            for user, orders in grouped(self.paid, lambda o: o.user).items()
+            if user
+        }
+        for user, measures in buyers.items():
+            below = [sum(other[n] < value for other in buyers.values()) for n, value in enumerate(measures)]
+            r, f, m = (min(5 * count // max(len(buyers) - 1, 1), 4) for count in below)
+            yield user, *measures, f"R{5 - r}F{1 + f}M{1 + m}"
 
     def day_status(self):
-        newest = max(e.day for e in self.events)
+        newest = max(e.day for e in self.delivered if not e.cancelled)
         for day, keys in grouped(self.delivered, lambda e: e.day).items():
             if current := [e for e in keys if not e.cancelled]:
                 deliveries = sum(e.deliveries for e in keys)

@@ -1,24 +1,33 @@
 """Random deliveries, cut into random builds: the increment, a full refresh and the reference must agree.
 
-A build takes seconds, so each example is a whole world of some 600 deliveries. PROPERTY_EXAMPLES asks for more.
+A build takes seconds, so each example is a whole world of some 900 deliveries. PROPERTY_SEED picks the first world,
+and PROPERTY_EXAMPLES says how many to play.
 """
 
 import os
 from collections import Counter
 from datetime import datetime, timedelta
+from itertools import pairwise
+from pprint import pformat
+from random import Random
 
-from hypothesis import HealthCheck, Phase, given, seed, settings
-from hypothesis import strategies as st
+import pytest
 
 from tests.warehouse.reference import Reference
+from tests.warehouse.reference_rules import TOLD
 from tests.warehouse.shop import Shop, uid
+from tests.warehouse.trackers import CHROME, TRACKERS
 
+FIRST_SEED = int(os.environ.get("PROPERTY_SEED", "1"))
+SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("PROPERTY_EXAMPLES", "1")))
 COLUMNS = {
-    "dm.events_enriched_v": "event_id, client_id, event_time, event_date, event_type, url_path, channel, user_id",
+    "dm.events_enriched_v": "if(source = 'ga4', '', event_id), client_id, event_time, event_date, event_type, url_path, channel, user_id",
     "dm.user_sessions_v": "client_id, session_date, session_start, session_end, events, entry_page, exit_page, user_id",
+    "dds.touch": "client_id, session_date, touch_number, touch_time, channel",
+    "dm.excluded_traffic_daily": "event_date, source, excluded_as, events",
     "dds.identity_map": "client_id, user_id, is_current",
     "dm.daily_traffic": "event_date, events, pageviews, sessions, visitors, known_users",
-    "dm.traffic_segments_daily": "event_date, region_country, device_category, utm_medium, events, visitors",
+    "dm.traffic_segments_daily": "event_date, region_country, device_category, browser, utm_medium, events, visitors",
     "dm.top_pages_daily": "event_date, url_path, pageviews, visitors",
     "dm.user_daily_metrics": "event_date, client_id, sessions, events, declared_revenue",
     "dm.funnel_daily": "session_date, channel, device_category, step, sessions",
@@ -35,15 +44,23 @@ MIDNIGHTS = [datetime(2025, 1, 1, 20) + timedelta(days) for days in (0, 1, 2, 3,
 STEPS = [
     ("pageview", "/"),
     ("pageview", "/product/1"),
+    ("product_view", "/product/1/"),
     ("add_to_cart", "/product/1"),
-    ("pageview", "/checkout"),
+    ("pageview", "/caf%C3%A9"),
 ]
+QUERIES = ["", "", "", "?utm_medium=cpc", "?UTM_Medium=Email", "?gclid=1", "?gclid=2"]
+REFERERS = [
+    *[None, "https://s.example/"] * 2,
+    *(f"https://{host}/" for host in ("www.google.de", "mail.google.com", "blog.example", "www.paypal.com")),
+]
+AGENTS = [CHROME] * 4 + [None, "Mozilla/5.0 (compatible; Googlebot/2.1)"]
+SOURCES = ("metrica", "tracker", *TOLD)
 AMOUNTS = ["19.99", "1000.00", "7000.01"]
 PARTIAL_RUNS = [
     "ods_hit",
     "+dds_click",
-    "+dds_session_part",
-    "dds_event+",
+    "ods_segment_event dds_classified_event dds_touch",
+    "ods_hit dds_classified_event dds_session_part",
     "+ods_browser_event dds_event",
     "+dds_order",
 ]
@@ -63,60 +80,103 @@ def scenario(random):
             + pick([timedelta(0), timedelta(0), timedelta(hours=5), timedelta(days=1), timedelta(days=150)])
         )
 
-    def deed():
-        bought = ("purchase", "/thanks", f"order {random.randrange(25)}", pick(AMOUNTS))
-        return bought if random.random() < 0.2 else (*pick(STEPS), None, None)
+    def deed(source):
+        """A source declares orders of its own, or the events gate would close."""
+        order_id = f"order {5 * random.randrange(6) + SOURCES.index(source)}"
+        bought = ("purchase", "/thanks", order_id, pick(AMOUNTS))
+        kind, path, *rest = bought if random.random() < 0.2 else (*pick(STEPS), None, None)
+        return kind, f"https://s.example{path}{pick(QUERIES)}", *rest
 
     def hit():
-        time, (kind, path, order_id, amount) = moment(), deed()
+        time, (kind, url, order_id, amount) = moment(), deed("metrica")
         return "hits", {
             "WatchID": random.randrange(110), "ClientID": random.randint(1, 4), "UTCEventTime": str(time),
-            "HitVersion": pick([1, 1, 2, 3]), "Sign": pick([1] * 7 + [-1]), "EventType": kind,
-            "URL": f"https://s.example{path}", "UTMMedium": pick(["cpc", "email", None]), "DeviceCategory": pick([1, 2, 7]),
+            "HitVersion": pick([1, 1, 2, 3]), "Sign": pick([1] * 7 + [-1]), "EventType": kind, "URL": url,
+            "Referer": pick(REFERERS), "UTMMedium": pick(["CPC", None, None]), "DeviceCategory": pick([1, 2, 7]),
             "purchaseID": order_id, "purchaseRevenue": amount, "received_at": received(time),
         }  # fmt: skip
 
     def browser():
-        time, (kind, _, order_id, amount) = moment(), deed()
+        time, (kind, _, order_id, amount) = moment(), deed("tracker")
         return "browser_events", {
             "event_id": uid(random.randrange(70)), "event_timestamp": str(time), "version": pick([1, 1, 2]),
             "event_type": kind, "click_id": uid(f"click {random.randrange(20)}"), "purchase_id": order_id,
-            "purchase_revenue": amount, "received_at": received(time),
+            "purchase_revenue": amount, "browser_user_agent": pick(AGENTS), "received_at": received(time),
         }  # fmt: skip
 
     def context():
         click = {"click_id": uid(f"click {random.randrange(20)}"), "received_at": received(moment())}
         place = {"event_id": uid(random.randrange(70)), "received_at": received(moment())}
+        page = {
+            "page_url": deed("tracker")[1],
+            "referer_url": pick(REFERERS),
+            "utm_medium": pick(["cpc", None, None]),
+        }
         return pick([
-            *[("location_events", place | {"page_url_path": pick(STEPS)[1], "utm_medium": pick(["cpc", None])})] * 3,
+            *[("location_events", place | page)] * 3,
             ("device_events", click | {"user_domain_id": uid(pick("abc")), "device_type": pick(["Computer", "Mobile", None])}),
             ("geo_events", click | {"geo_country": pick(["DE", "BR", None])}),
         ])  # fmt: skip
 
+    def told():
+        source = pick(TOLD)
+        time, (kind, url, order_id, amount) = moment(), deed(source)
+        name, agent = uid(random.randrange(70)), pick(AGENTS)
+        if source == "ga4":
+            # Its id is a hash of ours, so no two of its events share a moment.
+            name, agent, time = (
+                uid(random.random()),
+                None,
+                time + timedelta(microseconds=random.randrange(10**6)),
+            )
+        return source, {
+            "id": name, "time": str(time), "cookie": pick([*(f"{source} {n}" for n in range(4)), None, "guest"]),
+            "login": pick([None] * 12 + ["0", "Dee@Mail.example", f"login {random.randrange(9)}"]), "event": kind,
+            "url": url, "referer": pick(REFERERS), "user_agent": agent, "order_id": order_id, "amount": amount,
+            "received_at": received(time),
+        }  # fmt: skip
+
     def order():
         time, amount = moment(), pick(AMOUNTS)
         return "orders", {
-            "order_id": f"order {random.randrange(30)}", "user_id": pick(["ann", "bob", "cy", None]),
-            "status": pick(["paid"] * 4 + ["created", "cancelled", "refunded"]), "created_at": str(time),
+            "order_id": f"order {random.randrange(30)}", "user_id": pick(["Ann@Mail.example", "ann@mail.example", "bob", "cy", "di", "0", None]),
+            "status": pick(["paid", "paid", "processing", "partially_refunded", "created", "cancelled", "refunded"]), "created_at": str(time),
             "updated_at": str(time + timedelta(hours=pick([0, 1]))), "items_total": amount, "total": pick([amount, "55.55"]),
             "items": [{"sku": pick(["KIT-101", "?"]), "qty": pick([1, 3]), "price": "9.99"} for _ in range(pick([0, 1, 2]))],
-            "received_at": received(time),
+            "refunded": pick([0, 0, 5]), "is_test": random.random() < 0.1, "received_at": received(time),
         }  # fmt: skip
 
     sent = [
         make()
-        for make, count in [(hit, 170), (browser, 110), (context, 170), (order, 45)]
+        for make, count in [(hit, 170), (browser, 110), (context, 170), (told, 270), (order, 45)]
         for _ in range(count)
     ]
     repeats = [
         (topic, body | {"received_at": pick([body["received_at"], "2025-12-01 00:00:00"])})
-        for topic, body in random.sample(sent, 70)
+        for topic, body in random.sample(sent, 100)
     ]
     broken = [("hits", hit()[1] | {"UTCEventTime": "broken", "HitVersion": 9}) for _ in range(10)]
     garbage = [(topic, "{garbage") for topic, _ in random.sample(sent, 10)]
     deliveries = sent + repeats + broken + garbage
     random.shuffle(deliveries)
-    return deliveries
+    return [Delivery(told) for told in deliveries]
+
+
+class Delivery(tuple):
+    """A topic and its message. `told` is the same before a tracker's builder spelled it, for the reference."""
+
+    def __new__(cls, told):
+        source, body = message = told
+        if source in TOLD and isinstance(body, str):
+            message = f"{source}_events", body
+        elif source in TOLD:
+            fields = dict(body)
+            stamp = {"snowplow": "collector_tstamp", "segment": "receivedAt"}.get(source, "received_at")
+            fields[stamp] = fields.pop("received_at")
+            (message,) = TRACKERS[source](**fields)
+        delivery = super().__new__(cls, message)
+        delivery.told = told
+        return delivery
 
 
 def plain(row):
@@ -125,43 +185,41 @@ def plain(row):
 
 
 def assert_agrees(shop, deliveries):
-    reference = Reference(deliveries)
+    reference = Reference([delivery.told for delivery in deliveries])
+    differences = {}
     for table, columns in COLUMNS.items():
         layer, name = table.split(".")
-        found = shop.warehouse.rows(f"select {columns} from {shop.warehouse.table(layer, name)}")
-        assert Counter(map(plain, found)) == Counter(getattr(reference, name)()), table
+        rows = shop.warehouse.rows(f"select {columns} from {shop.warehouse.table(layer, name)}")
+        found, expected = Counter(map(plain, rows)), Counter(getattr(reference, name)())
+        if found != expected:
+            differences[table] = {"extra": list(found - expected)[:3], "missing": list(expected - found)[:3]}
+    assert not differences, pformat(differences)
 
 
-@seed(int(os.environ.get("PROPERTY_SEED", "1")))
-@settings(
-    max_examples=int(os.environ.get("PROPERTY_EXAMPLES", "1")),
-    deadline=None,
-    database=None,
-    phases=[Phase.generate],
-    suppress_health_check=list(HealthCheck),
-)
-@given(random=st.randoms(use_true_random=True))
-def test_an_increment_equals_a_rebuild_and_the_reference(make_warehouse, random):
+def test_the_seed_decides_the_world():
+    assert scenario(Random(1)) == scenario(Random(1)) != scenario(Random(2))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_an_increment_equals_a_rebuild_and_the_reference(make_warehouse, seed):
+    random = Random(seed)
     deliveries = scenario(random)
-    # The last builds get few deliveries, so that most days are clean and a missed one shows.
-    cuts = [
-        0,
-        random.randrange(200, 450),
-        *sorted(random.sample(range(len(deliveries) - 24, len(deliveries)), 3)),
-    ]
-    with make_warehouse() as warehouse:
+    # The last build gets few deliveries, so that most days are clean and a missed one shows.
+    cuts = [0, random.randrange(300, 700), len(deliveries) - random.randint(4, 16), len(deliveries)]
+    with make_warehouse(kafka=False) as warehouse:
         shop = Shop(warehouse)
-        for start, end in zip(cuts, [*cuts[1:], len(deliveries)], strict=True):
+        shop.dbt("seed").green()
+        for start, end in pairwise(cuts):
             middle = random.randint(start, end)
             shop.send(deliveries[start:middle])
             if start:
-                shop.dbt("run", "--select", *random.choice(PARTIAL_RUNS).split(), max_orphan_share=1).green()
+                shop.dbt("run", "--select", *random.choice(PARTIAL_RUNS).split()).green()
             shop.send(deliveries[middle:end])
-            shop.build(max_orphan_share=1, chunk_rows=random.choice([60, 10**6])).green()
+            shop.dbt("run", max_orphan_share=1, chunk_rows=random.choice([300, 10**6])).green()
             assert_agrees(shop, deliveries[:end])
             if random.random() < 0.3:
                 shop.merge()
 
         increment = shop.contents()
-        shop.build("--full-refresh", max_orphan_share=1, chunk_rows=60).green()
+        shop.build("--full-refresh", max_orphan_share=1, chunk_rows=300).green()
         assert shop.contents() == increment

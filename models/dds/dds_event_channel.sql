@@ -1,4 +1,4 @@
-{{ config(alias='event_channel_v') }}
+{{ config(materialized='ephemeral') }}
 
 {# What stands after a site's name: `com`, `de`, `co.uk`, or the domain of a host that many shops share. #}
 {% set country = '(?:com?|org|net|gov|edu|ac)\\\\.[a-z]{2}' %}
@@ -37,7 +37,7 @@ events as (
             extract({{ name }}, '[^.]+(?:\\.(?:{{ country }}|{{ shared }}|[^.]+))?$') as {{ name }}_domain,
         {% endfor %}
         referer_site != '' and ifNull(site_domain = referer_site_domain, false) as is_from_own_site
-    from {{ ref('dds_event_page_v') }}
+    from {{ ref('dds_event_page') }}
 ),
 
 -- A host is looked up by each of its endings, the longest first: `mail.google.de`, `mail.google.*`, `google.de`,
@@ -47,7 +47,7 @@ looked_up as (
         *,
         {% for name, host in [
             ['referer', "if(is_from_own_site, '', referer_site)"],
-            ['source_host', "replaceRegexpOne(ifNull(utm_source, ''), '^([^.]+)$', '\\\\1.*')"],
+            ['source_host', "replaceRegexpOne(ifNull(utm_source, ''), '^([^.]+)$', '\\\\1.com')"],
         ] %}
             arrayMap(
                 n -> 'referer:' || substringIndex({{ host }}, '.', -n),
@@ -76,7 +76,7 @@ looked_up as (
 decided as (
     select
         *,
-        coalesce(by_source_name, by_source_host) as by_source,
+        coalesce(by_source_name, nullIf(by_source_host, 'direct')) as by_source,
         coalesce(utm_source, utm_medium, utm_campaign) is not null as is_tagged,
         -- The rule `direct` marks a payment or sign-in page, which is no referrer.
         if(is_from_own_site or ifNull(by_referer = 'direct', false), '', referer_site) as outside_site,

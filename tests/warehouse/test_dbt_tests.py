@@ -1,0 +1,49 @@
+"""Every dbt data test goes red on a planted fault. One that cannot fail proves nothing, and is to be deleted."""
+
+from tests.warehouse.shop import Shop, action, hit, order, purchase
+from tests.warehouse.trackers import segment
+
+TIME = "2026-03-01 10:00:00"
+#: Their faults are planted in test_gate.py, and in the tests of `load`.
+ELSEWHERE = {
+    "events_gate_is_open", "money_gate_is_open", "orphan_gate", "orphans_in_grace", "dds_event_matches_ods",
+    "every_delivery_is_accounted_for", "ods_holds_the_winning_deliveries", "no_load_is_mostly_rejected",
+}  # fmt: skip
+WRONG_VALUES = [
+    ("{dds}.session", "client_id", "'nobody'"),
+    ("{dm}.rfm_user_metrics", "user_id", "'nobody'"),
+    ("{dm}.funnel_daily", "step_name", "'no step'"),
+    ("{dm}.dq_visits", "sessions", "100"),
+    ("{dm}.dq_summary", "check_name", "'version_conflicts'"),
+    ("{dm}.daily_traffic", "sessions", "100"),
+    ("{dm}.retention_cohorts", "visitors", "100"),
+    ("{ref}.channel_rules", "field", "'colour'"),
+    ("{ref}.traffic_exclusions", "field", "'colour'"),
+    ("{ref}.order_statuses", "status", "'lost'"),
+]
+
+
+def test_every_dbt_test_fails_on_a_planted_fault(make_warehouse):
+    with make_warehouse(kafka=False) as warehouse:
+        shop = Shop(warehouse)
+        shop.send(
+            action("a", TIME), action("robot", TIME, browser_user_agent="Googlebot/2.1"), hit(1, TIME, VisitID=1),
+            purchase(2, TIME, 1, "o1", "10.00", VisitID=1), order("o1", TIME, "10.00", "ann"), [("hits", "garbage")],
+            segment("s", TIME, login="bob"),
+        )  # fmt: skip
+        shop.build(test_all=True).green()
+
+        # Each table is copied into itself more often than what it is made from, so no two totals agree again.
+        for table in [
+            *shop.tables("engine = 'MergeTree' and name != 'pipeline_runs'"),
+            "{ref}.product_catalog",
+        ]:
+            for _ in range(1 + 2 * (shop.names["dm"] in table) + ("session`" in table)):
+                shop.run(f"insert into {table} select * from {table}")
+        for table, column, value in WRONG_VALUES:
+            shop.run(
+                f"insert into {table} select * replace ({value} as {column}) from {table} order by all desc limit 1"
+            )
+        outcome = shop.dbt("test", "--select", "test_type:data", test_all=True)
+        assert not outcome.named("error")
+        assert outcome.named("pass") - ELSEWHERE == set()
