@@ -10,6 +10,7 @@ from pathlib import Path
 from benchmarks.edges import measure_edges
 from benchmarks.pipeline import measure_pipeline
 from benchmarks.rig import Size
+from benchmarks.sources import measure_sources
 from benchmarks.wide import measure_wide
 from tests.conftest import scratch_settings
 
@@ -21,11 +22,11 @@ SIZES = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=[*SIZES, "wide"])
+    parser.add_argument("kind", choices=[*SIZES, "sources", "wide"])
     parser.add_argument("--refreshes", type=int, help="how often to repeat each full refresh")
     parser.add_argument("--short", action="store_true", help="leave out the long history")
     arguments = parser.parse_args()
-    kind, size = arguments.kind, SIZES.get(arguments.kind, SIZES["quick"])
+    kind, size = arguments.kind, SIZES.get(arguments.kind, SIZES["full"])
     late_day = None if arguments.short else size.late_day
     size = replace(size, refreshes=arguments.refreshes or size.refreshes, late_day=late_day)
     with tempfile.TemporaryDirectory() as scratch:
@@ -33,10 +34,13 @@ def main() -> None:
         os.chdir(folder)  # Away from the user's .env, and so from their servers.
         if kind == "wide":
             results = measure_wide(scratch_settings(folder / "wide"), folder)
+        elif kind == "sources":
+            results = measure_sources(scratch_settings(folder / "sources"), size)
         else:
             results = itertools.chain(
                 measure_pipeline(scratch_settings(folder / "pipeline"), size),
                 measure_edges(scratch_settings(folder / "edges"), size, folder),
+                measure_sources(scratch_settings(folder / "sources"), size),
             )
         print("| Measure | Target | Measured | Met |\n|---|---|---|---|")
         for result in results:

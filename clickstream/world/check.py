@@ -193,7 +193,7 @@ class _Checker:
     def _events(self) -> str:
         """The events between two dates of the world's zone, which the reporting zone may have left."""
         return f"""(
-            select event_id, toDate(event_time, {{zone:String}}) as world_date
+            select event_id, client_id, toDate(event_time, {{zone:String}}) as world_date
             from {self._warehouse.table("dds", "event_v")}
             where event_date between {{first:Date}} - 1 and {{last:Date}} + 1
                 and world_date between {{first:Date}} and {{last:Date}}
@@ -243,7 +243,10 @@ class _Checker:
             return {fact for dates in by_date if when in dates for fact in dates[when].to_pylist()}
 
         true, under_way = sent(days), sent(self._unfinished)
+        # An event that has lost its click has no cookie, and so is nobody's arrival.
+        orphans = f"select event_id from {self._events} where client_id is null"
         excused = self._erased | {fact.split()[0] for fact in under_way}
+        excused |= {event_id for (event_id,) in self._rows(orphans, first=when, last=when)}
         missing, extra = (
             [fact for fact in side if fact.split()[0] not in excused] for side in (true - found, found - true)
         )

@@ -1,4 +1,5 @@
 {{ config(alias='dq_visits', materialized='daily', partition_by='event_date', order_by='source') }}
+{% set switched_off = declarations() | rejectattr('is_on') | map(attribute='source') | list %}
 
 -- Both sides count what was active on the day, so a visit across midnight is in two days on each.
 with counts as (
@@ -12,6 +13,7 @@ with counts as (
     select EventDate, 'metrica', uniqExact(nullIf(VisitID, 0)), 0
     from {{ current_rows('ods_hit') }}
     where {{ changed('EventDate') }} and Sign = 1 and ClientID != 0
+        and {{ 'false' if 'metrica' in switched_off else 'true' }}
         and WatchID not in (
             select toUInt64OrZero(event_id) from {{ ref('dds_excluded_event_v') }}
             where {{ changed('event_date') }} and source = 'metrica'

@@ -29,7 +29,7 @@ LENIENT = {"max_orphan_share": 1}
 #: One node of each materialization. Those in a step don't read each other, so each dies on its own.
 STEPS = [
     ["stg_topics", "device_categories", "meta_manifest"],
-    ["ods_hit", "ods_device_by_click"],
+    ["ods_hit", "ods_device_by_click", "ods_snowplow_event", "ods_segment_event", "ods_ga4_event"],
     ["dds_click", "dds_order", "ods_key_daily"],
     ["dds_session", "order_status"],
 ]

@@ -40,7 +40,7 @@ def each(*arguments, **fields):
 @pytest.fixture(scope="module")
 def story(make_warehouse):
     """Two builds: every case, and then a repeat and a late event of each tracker."""
-    with make_warehouse(timezone="Asia/Tokyo") as warehouse:
+    with make_warehouse(timezone="Asia/Tokyo", kafka=False) as warehouse:
         shop, lines = Shop(warehouse), snowplow_lines()
         sent = [messages for messages, _ in (*READ.values(), *REJECTED)]
         sent += [row for rows, _ in GA4_IDENTITIES.values() for row in rows]

@@ -1,7 +1,7 @@
 """Reads the marts, for tests that compare them."""
 
 #: These tell of the pipeline and its deliveries, not of the shop.
-_OPERATIONAL = ("dq_", "pipeline_runs", "day_status")
+_OPERATIONAL = ("dq_", "pipeline_runs", "day_status", "closed_gates")
 
 
 def mart_checksums(warehouse):

@@ -14,6 +14,7 @@ from clickstream_generator.world import World
 
 SAMARA = ZoneInfo("Europe/Samara")
 DEVICE_KINDS = {1: "Computer", 2: "Mobile", 3: "Tablet", 4: "TV"}
+_parse = json.JSONDecoder(parse_float=Decimal).decode
 
 
 class Event(NamedTuple):
@@ -45,12 +46,16 @@ def raw_day(day):
     return topics
 
 
-def read(profile, days, incidents=NO_INCIDENTS):
+def read(profile, days, incidents=NO_INCIDENTS, purchases_only=False):
     """Each topic's messages over these days, parsed."""
     world, topics = World(profile), defaultdict(list)
     for number in days:
         for topic, messages in raw_day(world.day(number, incidents)).items():
-            topics[topic] += [json.loads(message, parse_float=Decimal) for message in messages]
+            if purchases_only and topic != "orders":
+                messages = [
+                    message for message in messages if "thank-you" in message or "purchase" in message
+                ]
+            topics[topic] += map(_parse, messages)
     return topics
 
 

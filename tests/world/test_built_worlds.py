@@ -1,63 +1,101 @@
-"""What the marts make of whole worlds."""
+"""What one warehouse makes of one untidy world, told by all five trackers."""
 
 from collections import Counter
+from dataclasses import replace
 
-from clickstream.delivery import Via
+import pytest
+
+from clickstream.delivery import Via, open_sender
 from clickstream.pipeline.building import WITHOUT_UNIT_TESTS
-from clickstream.warehouse.dbt import failures, run_dbt, run_dbt_or_fail
-from clickstream.world.check import check_world
-from clickstream.world.options import WorldOptions
-from clickstream.world.play import play_days
+from clickstream.warehouse.connection import Warehouse
+from clickstream.warehouse.dbt import run_dbt_or_fail
+from clickstream.world.manifest import load_id
+from clickstream_generator.formats import FORMATS
+from clickstream_generator.manifest import facts, new_event_ids
 from clickstream_generator.profile import NO_FAULTS, Profile
-from tests.world.marts import mart_checksums, value
+from clickstream_generator.world import World
+from tests.world.marts import mart_checksums, with_databases
 from tests.world.reading import events, grouped, read
 
-_BUILD = ["build", *WITHOUT_UNIT_TESTS]
-#: These show event, cookie or session ids, which each tracker makes up for itself.
-_WITH_TRACKERS_IDS = {"events_enriched_v", "user_sessions_v", "user_daily_metrics"}
+WORLD, DAYS = Profile(events_per_day=6000, faults=NO_FAULTS, untidy=True), range(3)
+#: These show ids, which each tracker makes up for itself, or the bots, which Metrica leaves out.
+_COUNTED, _LEFT_OUT = {"events_enriched_v", "user_sessions_v", "user_daily_metrics"}, "excluded_traffic_daily"
 
 
-def test_sessions_are_the_trackers_visits_in_a_world_without_faults(warehouse):
-    play_days(warehouse, range(3), WorldOptions(events_per_day=6000, no_faults=True), Via.direct)
-    outcome = run_dbt_or_fail(warehouse, _BUILD)
-    assert [result.node.name for result in outcome.result.results if result.status == "warn"] == []
+def days_told_by(source):
+    return map(World(replace(WORLD, source=source)).day, DAYS)
 
-    seen = events(read(Profile(events_per_day=6000, faults=NO_FAULTS), range(3)))
+
+def rows(warehouse, sql):
+    return Counter(warehouse.rows(with_databases(warehouse, sql)))
+
+
+def only(warehouse, source):
+    return Warehouse(warehouse.settings.replace(sources=source), warehouse.engine)
+
+
+@pytest.fixture(scope="module")
+def built(make_warehouse):
+    """The marts from `tracker`, then from `metrica`. Then DDS from all five, which closes the gate."""
+    with make_warehouse(kafka=False) as warehouse:
+        warehouse.ensure_staging()
+        with open_sender(warehouse, Via.direct) as sender:
+            for source in FORMATS:
+                for day in days_told_by(source):
+                    for topic, messages in day.batches():
+                        sender.send(topic, messages, load_id=load_id(day.number))
+            sender.flush()
+        marts, warnings = {}, []
+        for source, command in [("tracker", ["build", *WITHOUT_UNIT_TESTS]), ("metrica", ["run"])]:
+            outcome = run_dbt_or_fail(only(warehouse, source), command)
+            warnings += [result.node.name for result in outcome.result.results if result.status == "warn"]
+            assert set(rows(warehouse, "select source from {dds}.session")) == {(source,)}
+            marts[source] = mart_checksums(warehouse)
+        run_dbt_or_fail(warehouse, ["run", "--select", "+dds_touch", "+dds_session", "+dds_purchase"])
+        yield warehouse, marts, warnings
+
+
+def test_a_world_without_faults_raises_no_warning(built):
+    assert built[2] == []
+
+
+def test_tracker_and_metrica_give_the_same_marts(built):
+    ours, theirs = (
+        {name: sums[0] if name in _COUNTED else sums for name, sums in marts.items() if name != _LEFT_OUT}
+        for marts in built[1].values()
+    )
+    assert ours == theirs
+
+
+def test_sessions_are_the_trackers_visits(built):
+    seen = events(read(replace(WORLD, source="tracker", untidy=False), DAYS))
     visits = Counter(
         (visit[0].client, int(visit[0].time.timestamp()), int(visit[-1].time.timestamp()), len(visit))
         for visit in grouped(seen, lambda event: event.visit).values()
     )
     columns = "client_id, toUnixTimestamp(session_start), toUnixTimestamp(session_end), events"
-    assert Counter(warehouse.rows(f"select {columns} from {warehouse.table('dds', 'session')}")) == visits
+    assert rows(built[0], f"select {columns} from {{dds}}.session where source = 'tracker'") == visits
     assert len(visits) > 3000
 
 
-def test_either_tracker_gives_the_same_marts(make_warehouse):
-    def marts(source):
-        with make_warehouse() as warehouse:
-            play_days(warehouse, range(4), WorldOptions(events_per_day=6000, source=source), Via.direct)
-            run_dbt_or_fail(warehouse, _BUILD)
-            assert value(warehouse, "select groupUniqArray(source) from {dds}.event_v") == [source]
-            return {
-                name: rows if name in _WITH_TRACKERS_IDS else (rows, checksum)
-                for name, (rows, checksum) in mart_checksums(warehouse).items()
-            }
-
-    assert marts("tracker") == marts("metrica")
+@pytest.mark.parametrize("source", [source for source in FORMATS if source != "tracker"])
+def test_each_tracker_gives_the_same_sessions_funnel_and_revenue(built, source):
+    for sql in (
+        "select toUnixTimestamp(session_start), events, pageviews, carts, purchases, funnel_depth, channel,"
+        " utm_campaign, entry_page, exit_page, device_category, declared_revenue from {dds}.session",
+        "select toUnixTimestamp(touch_time), channel from {dds}.touch",
+        "select order_id, declared_revenue from {dds}.purchase",
+    ):
+        theirs, ours = (rows(built[0], f"{sql} where source = '{name}'") for name in (source, "tracker"))
+        assert list((theirs - ours).items())[:3] == list((ours - theirs).items())[:3] == []
 
 
-def test_the_gate_allows_a_few_lost_clicks_and_stops_a_bad_day(warehouse):
-    def lose(share, days):
-        options = WorldOptions(events_per_day=5000, source="tracker", faults={"lost_clicks": share})
-        play_days(warehouse, days, options, Via.direct)
-        return run_dbt(warehouse, [*_BUILD, "--vars", "{max_orphan_share: 0.01}"], quiet=True)
-
-    assert failures(lose(0.002, range(30))) == []
-    orphans = "select countIf(check_value > 0) from {dm}.dq_summary where check_name = 'orphan_events'"
-    assert value(warehouse, orphans) > 20
-    assert not any(verdict.problems for verdict in check_world(warehouse))
-    newest = "select toString(max(event_date)) from {dm}.daily_traffic"
-
-    (failure,) = failures(lose(0.2, range(30, 31)))
-    assert failure.startswith("orphan_gate")
-    assert value(warehouse, newest) == "2026-03-30"
+@pytest.mark.parametrize("source", FORMATS)
+def test_the_manifest_names_the_events_that_count_and_the_bots(built, source):
+    days = list(days_told_by(source))
+    for table, sent in [
+        ("classified_event where excluded_as is null", map(new_event_ids, days)),
+        ("classified_event where excluded_as = 'bot'", (facts(day)["bot event"] for day in days)),
+    ]:
+        ids = Counter((each,) for dates in sent for ids in dates.values() for each in ids.to_pylist())
+        assert rows(built[0], f"select event_id from {{dds}}.{table} and source = '{source}'") == ids

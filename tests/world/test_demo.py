@@ -11,16 +11,24 @@ from clickstream.world.manifest import read_manifest
 from tests.conftest import ROOT, run_cli
 from tests.world.marts import execute, mart_checksums, value
 
+EVENTS = "{dds}.classified_event"
+LENIENT = {"CLICKSTREAM_MAX_ORPHAN_SHARE": "0.01"}
+
 
 @pytest.fixture(scope="module")
 def story(make_warehouse):
     with make_warehouse() as warehouse:
-        seen = {"demo": run_cli(warehouse.settings, "demo", "--events-per-day", 8000)}
+        seen = {
+            "demo": run_cli(warehouse.settings, "demo", "--untidy", "--events-per-day", 8000, env=LENIENT)
+        }
         assert seen["demo"].returncode == 0, seen["demo"].output
         seen["marts"], seen["manifest"] = mart_checksums(warehouse), read_manifest(warehouse)
-        seen["second demo"] = run_cli(warehouse.settings, "demo", "--via", "direct")
+        seen["visitors"] = value(warehouse, "select uniqExact(client_id) from {dds}.event_v")
+        seen["second demo"] = run_cli(warehouse.settings, "demo", "--via", "direct", env=LENIENT)
         seen["second marts"] = mart_checksums(warehouse)
-        seen["next day"] = run_cli(warehouse.settings, "next-day")
+        seen["next day"] = run_cli(
+            warehouse.settings, "next-day", "--fault", "lost_clicks=0.004", "--via", "direct", env=LENIENT
+        )
         yield warehouse, seen
 
 
@@ -38,10 +46,11 @@ def test_the_demo_goes_through_kafka_and_tells_what_it_built(warehouse, seen):
     output, total = seen["demo"].stdout, seen["manifest"].days[2].total_events
     for text in (f"{total:,}", "orphan", "bad_key", "█", "paid", "next-day"):
         assert text in output
-    assert output.count("\nok ") == 5
+    assert seen["visitors"] == seen["manifest"].days[2].total_visitors
+    assert output.count("\nok ") == 6
     assert value(warehouse, "select countIf(kafka_topic = 'hits') from {stg}.hits_raw") > 10_000
     assert value(warehouse, "select uniqExact(source) from {dds}.event_v") == 2
-    assert all(rows for rows, _ in seen["marts"].values())
+    assert all(rows for name, (rows, _) in seen["marts"].items() if name != "experiment_results")
 
 
 def test_a_second_demo_changes_no_mart(seen):
@@ -54,7 +63,6 @@ def test_next_day_moves_the_bound_by_24_hours_and_joins_the_seam(warehouse, seen
     before, after = seen["manifest"].finished[-1], read_manifest(warehouse).finished[-1]
     assert after.right_bound - before.right_bound == timedelta(hours=24)
     assert value(warehouse, "select sum(events) from {dm}.daily_traffic") == after.total_events
-    assert value(warehouse, "select uniqExact(client_id) from {dds}.event_v") == after.total_visitors
     across = "session_date = '2026-03-03' and toDate(session_end) = '2026-03-04'"
     assert value(warehouse, f"select count() from {{dds}}.session where {across}") > 0
     checked = cli("check")
@@ -84,7 +92,8 @@ def an_event(warehouse, date):
     return value(
         warehouse,
         f"""select min(JSONExtractString(raw, 'event_id')) from {{stg}}.browser_raw
-        where raw like '%"event_timestamp": "{date} 08:%"received_at": "{date} 08:%'""",
+        where raw like '%"event_timestamp": "{date} 08:%"received_at": "{date} 08:%'
+            and JSONExtractString(raw, 'event_id') in (select event_id from {{dds}}.event_v)""",
     )
 
 
@@ -109,10 +118,10 @@ def test_check_sees_a_swap_in_stg_that_keeps_the_count(warehouse):
 def test_check_sees_a_swap_in_dds_that_keeps_the_count(warehouse):
     event, other = an_event(warehouse, "2026-03-01"), "00000000-0000-4000-8000-000000000000"
     copy = f"""
-        insert into @ select * replace (toUUID('{other}') as event_id)
+        insert into @ select * replace ('{other}' as event_id)
         from (select * from @ where event_id = '{event}')
     """
-    with damaged(warehouse, "{dds}.event", copy, f"alter table @ delete where event_id = '{event}'") as found:
+    with damaged(warehouse, EVENTS, copy, f"alter table @ delete where event_id = '{event}'") as found:
         assert found == {
             "dds_matches": [
                 f"day 0 (2026-03-01): dds.event_v lacks 1 event ({event}) "
@@ -126,7 +135,7 @@ def test_check_sees_what_lies_past_the_right_bound(warehouse):
         insert into @ select * replace (addDays(event_time, 1) as event_time, event_date + 1 as event_date)
         from @ where event_id = '{an_event(warehouse, "2026-03-04")}'
     """
-    with damaged(warehouse, "{dds}.event", copy) as found:
+    with damaged(warehouse, EVENTS, copy) as found:
         assert found["within_bounds"] == [
             "day 4 (2026-03-05): dds.event_v holds 1 row past the right bound, 2026-03-05 00:00."
         ]
@@ -144,6 +153,21 @@ def test_check_sees_sessions_cut_at_midnight(warehouse):
         assert found["midnight_visits_whole"][0].startswith("day 3 (2026-03-04): client ")
 
 
+@pytest.mark.parametrize(
+    ("table", "damage", "problem"),
+    [
+        ("classified_event", "update excluded_as = 'staff' where excluded_as = 'bot'", "bot events"),
+        ("touch", "update channel = 'organic_search' where channel = 'paid_search'", "paid search arrivals"),
+        ("touch", "update event_id = 'payment' where channel = 'direct'", "1 arrival (payment)"),
+        ("order", "update paid_revenue = total where refunded > 0", "dds.order lacks"),
+        ("order", "update user_id = '0' where user_id is null", " customer"),
+    ],
+)
+def test_check_sees_each_rule_for_an_untidy_world_broken(warehouse, table, damage, problem):
+    with damaged(warehouse, f"{{dds}}.{table}", f"alter table @ {damage}") as found:
+        assert list(found) == ["untidy_facts_hold"] and problem in found["untidy_facts_hold"][0]
+
+
 def test_check_sees_an_empty_day(warehouse):
     with damaged(
         warehouse, "{meta}.manifest", "alter table @ update events_by_date = [] where day = 2"
@@ -154,7 +178,7 @@ def test_check_sees_an_empty_day(warehouse):
 def test_check_does_not_miss_an_erased_visitor(warehouse, cli):
     across = "session_date = '2026-03-02' and toDate(session_end) = '2026-03-03' and source = 'tracker'"
     client = value(warehouse, f"select min(client_id) from {{dds}}.session where {across}")
-    erased = cli("erase", "--client-id", client, "--yes")
+    erased = cli("erase", "--client-id", client, "--yes", env=LENIENT)
     assert erased.returncode == 0, erased.output
     assert value(warehouse, f"select count() from {{dds}}.event_v where client_id = '{client}'") == 0
     assert [problem for verdict in check_world(warehouse) for problem in verdict.problems] == []
@@ -167,3 +191,11 @@ def test_the_five_questions_have_answers_with_the_columns_shown(warehouse):
     for sql, heading in answers:
         result = warehouse.client.query(sql.replace(" dm.", f" {warehouse.database('dm')}."))
         assert result.result_rows and list(result.column_names) == re.findall(r"\w+", heading)
+
+
+def test_the_gate_allows_a_few_lost_clicks_and_stops_a_bad_day(warehouse, cli):
+    orphans = "select sum(check_value) from {dm}.dq_summary where check_name = 'orphan_events'"
+    assert value(warehouse, orphans) > 0
+    stopped = cli("next-day", "--fault", "lost_clicks=0.2", "--via", "direct", env=LENIENT)
+    assert stopped.returncode == 1 and "The events gate is closed" in stopped.output
+    assert value(warehouse, "select toString(max(event_date)) from {dm}.daily_traffic") == "2026-03-04"

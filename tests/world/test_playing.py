@@ -1,5 +1,6 @@
 """Playing days into STG: the manifest, replays, interruptions, refusals and the live stream."""
 
+import re
 import signal
 import subprocess
 import sys
@@ -14,9 +15,10 @@ from clickstream.delivery import Via, deliver
 from clickstream.delivery.direct import DirectSender
 from clickstream.warehouse.connection import Warehouse
 from clickstream.world.check import check_world
-from clickstream.world.manifest import read_manifest
+from clickstream.world.live import play_live
+from clickstream.world.manifest import read_manifest, record
 from clickstream.world.options import WorldOptions
-from clickstream.world.play import play_days
+from clickstream.world.play import play_days, take_stage
 from clickstream_generator.profile import Faults, Incidents, Profile
 from clickstream_generator.world import World, topics_of
 from tests.conftest import run_cli, scratch_settings
@@ -88,6 +90,25 @@ def test_a_replay_sends_the_same_bytes(warehouse):
     assert again == first
     assert stg(warehouse, 0) == {topic: sorted(messages * 2) for topic, messages in sent(0).items()}
     assert problems(warehouse) == []
+
+
+@pytest.mark.parametrize("source", ["snowplow", "segment", "ga4"])
+def test_each_format_goes_through_kafka_and_a_live_day_finds_where_it_was(warehouse, source):
+    with take_stage(warehouse, 0, 1, WorldOptions(events_per_day=1500, source=source), Via.kafka) as stage:
+        list(stage.play())
+    assert problems(warehouse) == []
+
+    day = stage.world.day(0)
+    record(warehouse, day, None)
+    with take_stage(warehouse, via=Via.direct) as stage:
+        said = []
+        list(play_live(stage, 1_000_000, said.append))
+    assert "live from 2026-03-01 23:" in said[0]
+
+    table = f"{{stg}}.{source}_raw"
+    one = f"select min(raw) from {table} where raw like '%/cart%'"
+    execute(warehouse, f"alter table {table} delete where raw = ({one})")
+    assert re.search(r"lacks 1 message \((event_id|messageId) [0-9a-f-]{32,36}\)", problems(warehouse)[0])
 
 
 def test_an_interrupted_day_is_replayed_and_not_skipped(warehouse, monkeypatch):

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 from clickstream_generator.profile import NO_FAULTS, Faults, Incidents, Profile
-from clickstream_generator.world import topics_of
+from clickstream_generator.world import World, topics_of
 from tests.world.reading import (
     SAMARA,
     deliveries,
@@ -19,6 +19,7 @@ from tests.world.reading import (
     latest_orders,
     local_date,
     moment,
+    raw_day,
     read,
 )
 
@@ -111,7 +112,7 @@ def test_people_return_and_use_several_cookies(topics, seen, visits):
 
 
 def test_every_mismatch_class_is_there_after_the_demos_three_days():
-    topics = read(Profile(), range(3))
+    topics = read(Profile(), range(3), purchases_only=True)
     orders = latest_orders(topics)
     purchases = grouped(
         (event for event in events(topics) if event.purchase), lambda event: event.purchase[0]
@@ -215,6 +216,13 @@ def test_lost_clicks_take_the_device_and_geo_of_whole_tracker_visits():
     assert all(
         lossy[topic] == clean[topic] for topic in ("browser_events", "location_events", "hits", "orders")
     )
+
+
+def test_a_small_share_of_lost_clicks_stays_small_on_every_small_day():
+    world = World(Profile(events_per_day=5000, source="tracker", faults=NO_FAULTS))
+    days = (raw_day(world.day(number, Incidents(lost_clicks=0.002))) for number in range(30))
+    shares = [1 - len(day["device_events"]) / len(day["browser_events"]) for day in days]
+    assert max(shares) < 0.01 and sum(map(bool, shares)) > 20
 
 
 def test_conflicting_versions_change_the_time_or_the_content():
