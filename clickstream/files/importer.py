@@ -159,7 +159,8 @@ def _with_topic(source: Source, options: Options, settings: Settings) -> Options
 
 def _check_settings(reading: Reading, options: Options, settings: Settings) -> None:
     if settings.topic_name(reading.topic) is None:
-        raise Refusal(f"its topic, {reading.topic}, is switched off in CLICKSTREAM_TOPICS.")
+        switch = "CLICKSTREAM_TOPICS" if settings.is_on(reading.topic) else "CLICKSTREAM_SOURCES"
+        raise Refusal(f"its topic, {reading.topic}, is switched off in {switch}.")
     if reading.has_counter_zone and options.timezone != settings.timezone and not settings.chosen("timezone"):
         raise Refusal(
             f"the counter's days are those of {options.timezone}, but reports would use the default zone, "

@@ -69,6 +69,7 @@ class Layout(BaseModel):
     aliases: dict[str, list[str]] = {}
     fields: dict[str, str] = {}
     as_sent: bool = False
+    #: The fields of a line without a header, from the declaration's `tsv`.
     columns: list[str] = []
     batch: str = ""
     json_columns: list[str] = Field([], alias="json")
@@ -104,7 +105,7 @@ class Layout(BaseModel):
         return self._prefix.sub("", header) if self.prefix else header
 
     def holds_json(self, header: str) -> bool:
-        return any(fnmatchcase(header.lower(), pattern) for pattern in self.json_columns)
+        return any(fnmatchcase(header.lower(), pattern.lower()) for pattern in self.json_columns)
 
 
 def layouts() -> list[Layout]:
@@ -113,17 +114,12 @@ def layouts() -> list[Layout]:
 
 def _declared(declaration: Declaration) -> list[Layout]:
     """A source's layouts. The others start from the plain one, which starts from the declared fields."""
-    meta = declaration.meta
-    fields = {name: str(declared) for name, declared in meta["fields"].items()}
-    if fold("received_at") not in map(fold, fields):
-        fields["received_at"] = "time"
-    plain = {"topic": declaration.topic, "fields": fields, "aliases": {}, "needs": declaration.required}
+    plain = _plain(declaration)
     try:
-        entries = [dict(entry) for entry in meta.get("files", [])]
-        for entry in entries:
-            if isinstance(entry.get("columns"), str):
-                entry["columns"] = meta[entry["columns"]]
-        special = [entry for entry in entries if entry.keys() & {"recognise", "prefix", "columns"}]
+        entries = [dict(entry) for entry in declaration.meta.get("files", [])]
+        special = [entry for entry in entries if entry.keys() & {"recognise", "prefix"}]
+        if "tsv" in declaration.meta:
+            special.append({"name": "tab-separated lines", "columns": declaration.meta["tsv"]})
         for entry in entries:
             plain = plain if entry in special else _over(plain, entry)
         return [Layout(**entry) for entry in (plain, *(_over(plain, entry) for entry in special))]
@@ -132,6 +128,19 @@ def _declared(declaration: Declaration) -> list[Layout]:
     except (KeyError, TypeError, ValueError) as error:
         fault = f"it must be a list of layouts ({error!r})"
     raise ClickstreamError(f"The `files:` of the source {declaration.topic} is not valid: {fault}.")
+
+
+def _plain(declaration: Declaration) -> dict[str, Any]:
+    """The keys that a message has at its top: not what ODS works out, or finds further down."""
+    meta = declaration.meta
+    inner = {*meta.get("computed", []), *meta.get("paths", {})}
+    objects = sorted({path.partition(".")[0] for path in meta.get("paths", {}).values()})
+    fields = dict.fromkeys([*meta.get("tsv", []), *objects], "text")
+    fields |= {name: str(declared) for name, declared in meta["fields"].items() if name not in inner}
+    if "received_at" not in meta and fold("received_at") not in map(fold, fields):
+        fields["received_at"] = "time"
+    needs = [name for name in declaration.required if name in fields]
+    return {"topic": declaration.topic, "fields": fields, "aliases": {}, "needs": needs, "json": objects}
 
 
 def _over(base: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:

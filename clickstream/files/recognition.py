@@ -106,7 +106,12 @@ class Recogniser:
         return len(known) + sum(layout.bare(cell) != cell for layout in self._prefixed for cell in cells)
 
     def by_width(self, width: int) -> Naming:
-        layout = next(layout for layout in self.layouts if len(layout.columns) == width)
+        layout = min(self.layouts, key=lambda layout: abs(len(layout.columns) - width))
+        if len(layout.columns) != width:
+            raise Unrecognised(
+                f"the nearest source is {layout.topic}, whose lines have {len(layout.columns)} tab-separated "
+                f"fields, not {width}."
+            )
         return Naming(layout, layout.columns, Options())
 
     def by_headers(self, headers: Sequence[str], *, readable: bool = True) -> Naming:
@@ -126,13 +131,6 @@ class Recogniser:
         return nearest
 
     def _no_source(self, nearest: Naming) -> Unrecognised:
-        width = len(nearest.headers)
-        for layout in self.layouts:
-            if nearest.score < 2 and abs(len(layout.columns) - width) < len(layout.columns) / 4:
-                return Unrecognised(
-                    f"it fits no source. The nearest is {layout.title}, whose lines have "
-                    f"{len(layout.columns)} tab-separated fields, not {width}."
-                )
         lack = f", but the file lacks {_lacking(nearest)}" if nearest.missing else ""
         guess = f" The nearest source is {nearest.layout.title}{lack}." if nearest.score else ""
         return Unrecognised(

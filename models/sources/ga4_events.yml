@@ -78,6 +78,10 @@ sources:
               event_key, is_daily, page_location, page_referrer, page_title, order_id, revenue, currency, products,
               properties,
             ]
+            files:
+              - as_sent: true
+                fields: {event_params: json, ecommerce: json, items: json}
+                json: [event_params, ecommerce, items, device, geo, app_info, "*traffic_source"]
 
 models:
   - name: ods_ga4_event

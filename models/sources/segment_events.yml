@@ -81,6 +81,11 @@ sources:
             computed: [
               url, path, referrer, title, order_id, revenue, currency, products, properties,
             ]
+            files:
+              - as_sent: true
+                needs: [messageId, [timestamp, originalTimestamp, receivedAt]]
+                batch: batch
+                json: [context, properties, traits]
 
 models:
   - name: ods_segment_event

@@ -84,6 +84,11 @@ sources:
               refr_device_tstamp, derived_contexts, domain_sessionid, derived_tstamp, event_vendor, event_name,
               event_format, event_version, event_fingerprint, true_tstamp,
             ]
+            files:
+              - as_sent: true
+                needs: [event_id, [collector_tstamp, derived_tstamp]]
+                fields: {derived_tstamp: utc_time}
+                json: ["contexts_*", "unstruct_event_*"]
 
 models:
   - name: ods_snowplow_event

@@ -10,16 +10,27 @@ from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, build
 OPERATIONAL = ("dq_", "pipeline_runs", "day_status")
 
 
-def load(warehouse, name, content, **options):
-    """Write a file to the tests' scratch folder and load it. A list is written as JSON Lines."""
+def write(name, content):
+    """Write a file to the tests' scratch folder. A list is written as JSON Lines."""
     if isinstance(content, list):
         content = "".join((row if isinstance(row, str) else json.dumps(row)) + "\n" for row in content)
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return load_files(warehouse, [name], Options(**options))[0].load
 
 
-def build_green(warehouse):
-    assert build(warehouse, WITHOUT_UNIT_TESTS, quiet=True) == 0
+def load(warehouse, name, content, **options):
+    return load_all(warehouse, {name: content}, **options)[name]
+
+
+def load_all(warehouse, files, **options):
+    """Load files, in this order, with one command. Name -> its load."""
+    for name, content in files.items():
+        write(name, content)
+    return {outcome.file: outcome.load for outcome in load_files(warehouse, list(files), Options(**options))}
+
+
+def build_green(warehouse, *arguments):
+    assert build(warehouse, [*WITHOUT_UNIT_TESTS, *arguments], quiet=True) == 0
 
 
 def contents(warehouse, *databases):

@@ -91,6 +91,13 @@ def test_json_lines_are_kept_byte_for_byte_even_when_broken(garbage):
     assert read_file("\n".join(lines), "export.jsonl") == ("hits", list(enumerate(lines, 1)))
 
 
+def test_a_byte_that_is_not_utf8_spoils_only_its_line():
+    content = LINES.replace("order_id", "Order ID").encode().replace(b'created"', b'cr\xe9ated"')
+    (_, good), (line, bad) = read_file(content, "export")[1]
+    assert json.loads(good) == ORDERS[0]
+    assert (line, bad.encode(errors="surrogateescape")) == (2, content.splitlines()[1])
+
+
 def test_extra_columns_are_kept_and_other_headers_are_mapped():
     content = "№;Статус;Дата;Сумма;total;note;note;\n7;paid;01.03.2026 10:00;1 234,50 ₽;9;a;b;c\n"
     mapping = {

@@ -1,12 +1,16 @@
 """`clickstream load` as far as STG: all of a file or none, and only once."""
 
+import gzip
+import io
 import json
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from clickstream.commands.cli import main
 from clickstream.core.errors import ClickstreamError
 from clickstream.delivery.direct import DirectSender
 from clickstream.files import spool
@@ -14,9 +18,9 @@ from clickstream.files.opening import sources
 from clickstream.warehouse import loads
 from clickstream.warehouse.connection import Warehouse
 from clickstream.warehouse.dbt import failures, run_dbt
-from tests.conftest import run_cli
 from tests.files.logs_api import EXPORT
-from tests.files.marts import load
+from tests.files.marts import load, write
+from tests.files.reading import as_workbook, as_zip, story
 
 HITS = [{"WatchID": number, "ClientID": 7, "UTCEventTime": 1772359200} for number in range(1, 101)]
 
@@ -38,9 +42,31 @@ main(["load", sys.argv[1]])
 @pytest.fixture
 def warehouse(staged, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for database, table in [("stg", "hits_raw"), ("stg", "orders_raw"), ("meta", "load")]:
+    for database, table in [
+        ("stg", "hits_raw"),
+        ("stg", "orders_raw"),
+        ("meta", "load"),
+        ("meta", "removal"),
+    ]:
         staged.client.command(f"truncate table {staged.table(database, table)}")
     return staged
+
+
+@pytest.fixture
+def cli(warehouse, monkeypatch, capsys):
+    """The command line in this process, which spares each call its imports."""
+
+    def run(*arguments, input=""):
+        with monkeypatch.context() as patch:
+            for name, value in warehouse.settings.variables().items():
+                patch.setenv(name, value)
+            patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(input.encode())))
+            with pytest.raises(SystemExit) as stopped:
+                main(list(map(str, arguments)))
+        out, err = capsys.readouterr()
+        return SimpleNamespace(returncode=stopped.value.code, stdout=out, stderr=err, output=out + err)
+
+    return run
 
 
 def raw(warehouse, columns="raw", table="hits_raw"):
@@ -52,8 +78,7 @@ def states(warehouse):
 
 
 def write_hits(name):
-    Path(name).parent.mkdir(exist_ok=True)
-    Path(name).write_text("".join(json.dumps(hit) + "\n" for hit in HITS))
+    write(name, HITS)
 
 
 def test_the_same_bytes_with_the_same_options_load_once(warehouse):
@@ -83,6 +108,62 @@ def test_a_folder_arrives_with_its_origin(warehouse, cli, via):
             via == "kafka",
         )
     ]
+
+
+def test_a_folder_of_mixed_files_is_told_apart_by_content(warehouse, cli):
+    order = [["order_id", "created_at", "total"], [7, "2026-03-01T10:00Z", 9.9]]
+    files = {
+        "in/a/part-00000": story("snowplow_enriched.tsv"),
+        "in/b.zip": as_zip({"1775469600.5f3c.gz": gzip.compress(story("segment.jsonl").encode())}),
+        "in/c.json": story("ga4.jsonl"),
+        "in/d.xlsx": as_workbook(Notes=[["Made by hand"]], Sales=order),
+        "in/README.txt": "Our exports\n",
+    }
+    for name, content in files.items():
+        write(name, content)
+    result = cli("load", "in", "--set", "status=paid")
+    assert result.returncode == 0, result.output
+    assert {(entry.file, entry.topic, entry.messages) for entry in loads.registered(warehouse).values()} == {
+        ("in/a/part-00000", "snowplow_events", 8),
+        ("in/b.zip/1775469600.5f3c.gz", "segment_events", 8),
+        ("in/c.json", "ga4_events", 8),
+        ("in/d.xlsx/Sales", "orders", 1),
+    }
+    assert result.stdout.count("passed over") == 2
+
+    write_hits("in/e.jsonl")
+    write("in/f.json", story("ga4.jsonl").replace("event_timestamp", "at"))
+    assert "ga4_events, which needs event_timestamp" in cli("load", "in").stderr
+    assert (raw(warehouse), len(states(warehouse))) == ([], 4)
+
+
+def test_a_file_whose_rows_have_expired_loads_again(warehouse, cli):
+    load(warehouse, "hits.jsonl", HITS)
+    ((month,),) = set(raw(warehouse, "toYYYYMM(ingest_ts)"))
+    warehouse.client.command(f"alter table {warehouse.table('stg', 'hits_raw')} drop partition {month}")
+    assert "expired" in cli("load", "--list").stdout
+    assert "100 rows to hits" in cli("load", "hits.jsonl").stdout
+    assert "already loaded" in cli("load", "hits.jsonl").stdout
+    assert len(raw(warehouse)) == 100
+
+
+@pytest.mark.parametrize("erased", [1, 100])
+def test_a_file_whose_rows_were_erased_does_not_bring_them_back(warehouse, cli, erased):
+    load(warehouse, "hits.jsonl", HITS)
+    table = warehouse.table("stg", "hits_raw")
+    warehouse.client.command(
+        f"insert into {warehouse.table('meta', 'removal')} "
+        "(table_name, batch_id, reason, rows_removed, rows_left) "
+        f"select 'hits_raw', any(batch_id), 'erased', {erased}, {100 - erased} from {table}"
+    )
+    warehouse.client.command(f"alter table {table} delete where line <= {erased} settings mutations_sync = 2")
+    assert "already loaded" in cli("load", "hits.jsonl").stdout
+
+
+def test_a_source_that_is_off_takes_no_file(warehouse):
+    without = Warehouse(warehouse.settings.replace(sources="ga4"), warehouse.engine)
+    with pytest.raises(ClickstreamError, match="switched off in CLICKSTREAM_SOURCES"):
+        load(without, "hits.jsonl", HITS)
 
 
 def test_standard_input(warehouse, cli):
@@ -152,9 +233,9 @@ def test_after_a_kill_plain_dbt_refuses_and_loading_again_mends_it(warehouse):
     assert states(warehouse) == ["loaded"]
 
 
-def test_unload_asks_first_and_knows_its_ids(warehouse):
+def test_unload_asks_first_and_knows_its_ids(warehouse, cli):
     load_id = load(warehouse, "hits.jsonl", HITS).load_id
-    declined = run_cli(warehouse.settings, "unload", load_id, input="n\n")
+    declined = cli("unload", load_id, input="n\n")
     assert (declined.returncode, "100 rows of hits.jsonl" in declined.stdout) == (1, True)
-    assert "There is no load" in run_cli(warehouse.settings, "unload", "' or 1 --", "--yes").stderr
+    assert "There is no load" in cli("unload", "' or 1 --", "--yes").stderr
     assert len(raw(warehouse)) == 100

@@ -1,19 +1,24 @@
-"""Files as they really are, through one build to the marts. Each way of saving them has a day of its own."""
+"""Files as they really are, to the marts. Each has a day of its own, so one build serves all.
+
+Some files are mistakes. They are built, then unloaded, and the tests read what is left.
+"""
 
 import csv
 import io
+import itertools
 import json
+import re
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 from clickstream.pipeline.summary import print_summary
 from tests.conftest import run_cli
 from tests.files.logs_api import CLIENT, EXPORT
-from tests.files.marts import build_green, business_rows, load
+from tests.files.marts import build_green, business_rows, load_all
+from tests.files.reading import as_parquet, as_zip, story
 
 ZONE = "Europe/Samara"
 SAMARA = timezone(timedelta(hours=4))
@@ -60,11 +65,9 @@ def as_csv(row, delimiter=","):
     return file.getvalue()
 
 
-def as_parquet(row):
-    file = io.BytesIO()
+def typed(row):
     big = {key: pa.uint64() for key, value in row.items() if isinstance(value, int)}
-    pq.write_table(pa.table({key: pa.array([value], big.get(key)) for key, value in row.items()}), file)
-    return file.getvalue()
+    return as_parquet(pa.table({key: pa.array([value], big.get(key)) for key, value in row.items()}))
 
 
 def from_a_spreadsheet(row):
@@ -98,25 +101,80 @@ SAVED = {
         lambda row: from_a_spreadsheet(row).encode("cp1251"),
         {"timezone": ZONE, "encoding": "cp1251"},
     ),
-    "Parquet": (as_parquet, {}),
+    "Parquet": (typed, {}),
 }
 DAYS = {name: date(2026, 4, 1) + timedelta(number) for number, name in enumerate(SAVED)}
 ORDERS = "order_id,status,created_at,total\n"
 
 
+TRACKERS = ("snowplow_enriched.tsv", "segment.jsonl", "ga4.jsonl")
+STORIES = list(itertools.product(TRACKERS, ("shopify_orders.csv", "woocommerce_orders.json")))
+
+
+def retold(name, number):
+    """A file of the one story, on the day May 1 + `number`, and with people and orders of its own."""
+    text = story(name).replace("2026-04-06", f"2026-05-0{number + 1}")
+    text = re.sub(r"\b1775\d{12}\b", lambda time: str(int(time[0]) + (25 + number) * 86400 * 10**6), text)
+    text = re.sub(r"(?<![\d.-])(100[123]|501)(?![\d.-])", rf"\g<1>{number}", text)
+    return re.sub(r"\b[0-9a-f](?=[0-9a-f]{7}-)|(?<=\d[.]1775)\d|(?=@mail)", str(number), text)
+
+
+MOVED = spelt(tables(DAYS["clean"])["hits"]) | {"HitVersion": 2, "UTCEventTime": "2026-06-01 10:00:00"}
+MISTAKES = {
+    "moved.jsonl": [MOVED, MOVED | {"WatchID": 99}],
+    "mistaken.csv": ORDERS + "A-1,paid,2026-06-01 10:00,19.99\n",
+}
+
+
+def files(names):
+    return {
+        f"{name} {topic}": SAVED[name][0](row) for name in names for topic, row in tables(DAYS[name]).items()
+    }
+
+
+def with_mistakes(warehouse):
+    rows = business_rows(warehouse)
+    return {name for name in rows if any("2026-06-01" in row for row in rows[name])}
+
+
 @pytest.fixture(scope="module")
-def built(make_warehouse):
-    with make_warehouse() as warehouse:
-        for name, (save, options) in SAVED.items():
-            for topic, row in tables(DAYS[name]).items():
-                assert load(warehouse, "export", save(row), **options).topic == topic
-        load(warehouse, "log.tsv", EXPORT, timezone=ZONE)
-        load(warehouse, "monday.csv", ORDERS + "A-1,created,2026-03-02 00:32,19.99\n", timezone=ZONE)
-        load(warehouse, "tuesday.csv", ORDERS + "A-1,paid,2026-03-02 00:32,19.99\n", timezone=ZONE)
+def run(make_warehouse):
+    """The warehouse, and the tables that showed the mistakes before they were unloaded."""
+    with make_warehouse(timezone=ZONE) as warehouse:
+        plain = files(name for name in SAVED if name != "spreadsheet")
+        stories = {
+            f"story {number}.zip": as_zip({name: retold(name, number) for name in names})
+            for number, names in enumerate(STORIES)
+        }
+        loaded = load_all(warehouse, plain | stories)
+        loaded |= load_all(warehouse, files(["spreadsheet"]), **SAVED["spreadsheet"][1])
+        assert all(name.endswith(f" {loaded[name].topic}") for name in files(SAVED))
         wrong = "".join(f"B-{number},paid,2026-03-02 10:00,{number or 'free'}$$\n" for number in range(19))
-        load(warehouse, "wrong.csv", ORDERS + "B,created,2026-03-02 10:00,1\n" + wrong, timezone=ZONE)
+        export = story("shopify_orders.csv").replace("2026-04-06", "2026-02-01").replace("#100", "#S")
+        local = {
+            "log.tsv": EXPORT,
+            "monday.csv": ORDERS + "A-1,created,2026-03-02 00:32,19.99\n",
+            "tuesday.csv": ORDERS + "A-1,paid,2026-03-02 00:32,19.99\n",
+            "wrong.csv": ORDERS + "B,created,2026-03-02 10:00,1\n" + wrong,
+            "one bad byte.jsonl": b"\n".join(
+                b'{"WatchID": %d, "ClientID": 1, "UTCEventTime": "2026-02-02 10:00:00", "Title": "%s"}' % hit
+                for hit in [(11, b"a"), (12, b"caf\xe9"), (13, b"b")]
+            ),
+            "exports.zip": as_zip(
+                {"orders (1).csv": export.replace(",30.00,,,", ",45.00,,,"), "orders.csv": export}
+            ),
+        }
+        loaded = load_all(warehouse, local | MISTAKES, timezone=ZONE)
         build_green(warehouse)
-        yield warehouse
+        spoilt = with_mistakes(warehouse)
+        result = run_cli(warehouse.settings, "unload", *(loaded[name].load_id for name in MISTAKES), "--yes")
+        assert result.returncode == 0, result.output
+        yield warehouse, spoilt
+
+
+@pytest.fixture
+def built(run):
+    return run[0]
 
 
 def select(warehouse, columns, relation, where):
@@ -166,7 +224,9 @@ def test_the_logs_api_export_imports_exactly(built):
 
 
 def test_without_updated_at_the_later_load_wins(built):
-    assert select(built, "status", "dds.order", "order_id = 'A-1'") == [("paid",)]
+    assert select(built, "status, order_date", "dds.order", "order_id = 'A-1'") == [
+        ("paid", date(2026, 3, 2))
+    ]
 
 
 def test_the_summary_says_what_was_rejected_and_warns_of_a_file_that_nearly_all_was(built, capsys):
@@ -178,16 +238,32 @@ def test_the_summary_says_what_was_rejected_and_warns_of_a_file_that_nearly_all_
     assert len(built.rows(f"select 1 from {built.table('audit', 'no_load_is_mostly_rejected')}")) == 1
 
 
-def test_after_unload_the_marts_are_as_if_the_file_had_never_come(built):
-    before = business_rows(built)
-    moved = spelt(tables(DAYS["clean"])["hits"]) | {"HitVersion": 2, "UTCEventTime": "2026-06-01 10:00:00"}
-    hits = load(built, "hits.jsonl", [moved, moved | {"WatchID": 99}])
-    orders = load(built, "orders.csv", ORDERS + "A-1,refunded,2026-03-02 00:32,19.99\n", timezone=ZONE)
-    load(built, "same bytes again", [spelt(tables(DAYS["clean"])["hits"])])
-    build_green(built)
-    changed = {name for name, rows in business_rows(built).items() if rows != before[name]}
-    assert {"dm.daily_traffic", "dm.revenue_daily", "dds.session"} <= changed
+def test_a_later_export_of_the_same_orders_corrects_the_earlier_one(built):
+    assert select(built, "sum(revenue)", "dm.revenue_daily", "order_date = '2026-02-01'") == [
+        (55 + 100 - 45,)
+    ]
 
-    result = run_cli(built.settings, "unload", hits.load_id, orders.load_id, "--yes")
-    assert result.returncode == 0, result.output
-    assert business_rows(built) == before
+
+def test_a_line_that_is_not_utf8_is_accounted_for_and_the_others_count(built):
+    assert select(built, "events", "dm.daily_traffic", "event_date = '2026-02-02'") == [(2,)]
+    assert select(built, "line, error", "ods.hit_errors", "file = 'one bad byte.jsonl'") == [(2, "bad_json")]
+
+
+@pytest.mark.parametrize("number", range(len(STORIES)), ids=map(" with ".join, STORIES))
+def test_each_tracker_with_each_shop_tells_the_one_story(built, number):
+    day = f"'2026-05-0{number + 1}'"
+    traffic = "events, pageviews, sessions, visitors, known_users"
+    assert select(built, traffic, "dm.daily_traffic", f"event_date = {day}") == [(7, 4, 3, 3, 1)]
+    channels = select(built, "channel", "dds.session", f"session_date = {day}")
+    assert channels == [("ai_assistant",), ("direct",), ("paid_search",)]
+    assert select(built, "sum(revenue)", "dm.revenue_daily", f"order_date = {day}") == [(125,)]
+    assert select(built, "mismatch_class", "dm.purchase_vs_orders", f"order_id = '1001{number}'") == [
+        ("match",)
+    ]
+
+
+def test_after_unload_the_marts_are_as_if_the_file_had_never_come(run):
+    """That the hit and the order which it had moved are back on their days, the tests above show."""
+    warehouse, spoilt = run
+    assert {"dm.daily_traffic", "dm.revenue_daily", "dds.session"} <= spoilt
+    assert with_mistakes(warehouse) == set()

@@ -1,10 +1,11 @@
-"""The Logs API's hits export."""
+"""Metrica's hits, from the Logs API and from Metrica Pro's table."""
 
 import json
 
 import pytest
 
 from clickstream.files.options import Refusal
+from tests.files import metrica_pro
 from tests.files.logs_api import CLIENT, EXPORT
 from tests.files.reading import messages
 
@@ -52,3 +53,33 @@ def test_an_export_without_purchase_fields_takes_them_from_the_ecommerce_json():
     hits = messages("\n".join(rows), timezone="UTC")
     assert [hit["EventType"] for hit in hits] == ["purchase", "add_to_cart", "other"]
     assert (hits[0]["purchaseID"], hits[0]["purchaseRevenue"]) == (["A-1"], ["19.99"])
+
+
+@pytest.fixture(scope="module")
+def pro(tmp_path_factory):
+    return metrica_pro.exports(tmp_path_factory.mktemp("pro"))
+
+
+@pytest.mark.parametrize("name", metrica_pro.FORMATS)
+def test_metrica_pros_table_is_read_as_clickhouse_writes_it(pro, name):
+    hits = messages(pro[name], "export")
+    assert [(hit["EventType"], hit["Title"], hit["DeviceCategory"]) for hit in hits] == [
+        ("pageview", "\"Men's\tshoes", "2"),
+        ("purchase", "C:\\new", "3"),
+        ("link", "Каталог", "2"),
+    ]
+    expected = {
+        "WatchID": "18446744073709551002",
+        "ClientID": "1771234567890123456",
+        "IPAddress": "203.0.113.7",
+        "Browser": "chrome",
+        "ScreenWidth": "390",
+        "LastTrafficSource": "ad",
+        "GoalsReached": ["7"],
+        "ParsedParamsKey1": ["it's", "C:\\new"],
+        "purchaseID": ["P-1"],
+        "purchaseRevenue": ["19.99"],
+        "productName": ['1/2" pipe'],
+    }
+    assert {key: hits[1][key] for key in expected} == expected
+    assert hits[1]["UTCEventTime"].startswith(("2026-03-05 10:00:02", "1772704802"))

@@ -69,6 +69,12 @@ REFUSED = {
     ),
     "an element for each item": (json.dumps([ORDER, ORDER | {"total": 6}]), 2, "order '1' differs"),
     "another encoding": ((ORDERS + "2,оплачен,1772359200,5,\n").encode("cp1251"), 3, "not UTF-8"),
+    "JSON Lines in another encoding": (
+        json.dumps(ORDER | {"status": "оплачен"}, ensure_ascii=False).encode("cp1251"),
+        1,
+        "not UTF-8",
+    ),
+    "Metrica Pro's visits": ("VisitID,UTCStartTime,CounterUserIDHash,Sign\n1,2,3,1\n", 1, "export of visits"),
     "UTF-16": (ORDERS.encode("utf-16"), 1, "not UTF-8"),
     "UTF-16 without a mark": (ORDERS.encode("utf-16-le"), 1, "not UTF-8"),
     "truncated gzip": (gzip.compress(ORDERS.encode())[:-6], 3, "gzip is truncated"),

@@ -5,6 +5,7 @@ import io
 
 import pytest
 
+from clickstream.files.opening import sources
 from clickstream.files.options import Refusal
 from tests.files.reading import messages
 
@@ -91,6 +92,24 @@ def test_a_date_that_reads_two_ways_needs_its_order(written):
         cell("created_at", written)
     assert cell("created_at", written, date_order="dmy") == "2026-01-03"
     assert cell("created_at", written, date_order="mdy") == "2026-03-01"
+
+
+def dates(*written):
+    rows = "".join(f"{number},paid,{day},1\n" for number, day in enumerate(written))
+    return [
+        order["created_at"] for order in messages("order_id,status,created_at,total\n" + rows, timezone="UTC")
+    ]
+
+
+def test_a_date_with_one_reading_settles_the_others_wherever_it_stands(monkeypatch):
+    monkeypatch.setattr(sources, "BLOCK_BYTES", 40)
+    assert dates(*["03/01/2026"] * 9, "14/03/2026") == [*["2026-01-03"] * 9, "2026-03-14"]
+    assert dates("3/14/26 9:05", "3/1/26") == ["2026-03-14 09:05:00", "2026-03-01"]
+    assert dates("03/03/2026") == ["2026-03-03"]
+    with pytest.raises(Refusal, match="the other way round"):
+        dates("14/03/2026", "03/14/2026")
+    with pytest.raises(Refusal, match="--date-order"):
+        dates("26-03-10")
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ _DELIVERY = ("received_at", "snapshot_date")
 _ITEM = ("sku", "qty", "price", "line_total")
 #: The amounts that an export with a row for each item may give for the item instead of for the order.
 _ADDITIVE = ("total", "discount", "tax", "refunded")
-_AMOUNT = re.compile(r"-?\d{1,15}(\.\d{1,20})?", re.ASCII)
+_AMOUNT = re.compile(r"-?\d{1,15}(\.\d{1,20})?([eE][+-]?0?\d)?", re.ASCII)
 _REFUND = re.compile(r"(?i)(shop_order_)?refund|return|возврат")
 _CENT = Decimal("0.01")
 
@@ -223,7 +223,9 @@ class Assembler:
 
 
 def _are_equal(one: Any, other: Any) -> bool:
-    return amount(one) is not None and amount(one) == amount(other)
+    if amount(one) is not None:
+        return amount(one) == amount(other)
+    return str(one).casefold() == str(other).casefold()
 
 
 def _keyed(records: Iterable[Record]) -> Iterator[tuple[str | None, int, bool, bytes]]:
@@ -235,7 +237,7 @@ def _keyed(records: Iterable[Record]) -> Iterator[tuple[str | None, int, bool, b
             continue
         row = {key: value for key, value in members.items() if value is not None}
         key = (_parent(row) if is_marked_refund(row) else None) or row.get("order_id")
-        if key is None and is_item(row) and row.keys().isdisjoint(("status", "created_at")):
+        if key is None and "sku" in row and row.keys().isdisjoint(("status", "created_at")):
             key = previous  # Only the first of an order's rows may name it.
         previous = key
         name = ascii(key.removeprefix("#")) if isinstance(key, str) else None
@@ -261,6 +263,8 @@ def _amounts_per_item(orders: Iterable[list[list[Numbered]]]) -> set[str]:
     """An amount is the item's if it differs within an order. A total must also fit quantity and price."""
     per_item, always_fits, is_repeated = set(), True, False
     for rows in itertools.chain.from_iterable(orders):
+        if "created_at" not in rows[0][1]:
+            continue  # A row of totals.
         for name in _ADDITIVE:
             if len({amount(row.get(name)) for _, row in rows} - {None}) > 1:
                 per_item.add(name)

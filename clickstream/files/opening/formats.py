@@ -64,7 +64,7 @@ def open_file(
 ) -> Table | Stream | None:
     """None for a file with nothing in it."""
     if source.sheet:
-        sheet = Sheet(source.path, source.sheet, clues.score)
+        sheet = Sheet(source.path, source.sheet, clues.score, options.decimal)
         return sheet if sheet.headers else None
     blocks = source.blocks(on_position)
     try:
@@ -103,14 +103,21 @@ def _open_text(texts: Iterator[str], suffix: str, options: Options, clues: Clues
     if array or indented:
         values = chunked(read_values(whole, array=array, longest=longest))
         return _stream(limited(values, options.limit), clues, export=True)
-    widths = clues.widths.intersection(line.count("\t") + 1 for line in lines)
-    if widths and 2 * clues.score(start[0].split("\t")) < min(10, *widths):
+    if width := _width_without_header(lines, clues):
         chunks = read_lines(whole, longest=MAX_MESSAGE_BYTES, trim=False)
-        return Stream(limited(chunks, options.limit), 1, width=max(widths))
+        return Stream(limited(chunks, options.limit), 1, width=width)
     objects = suffix in JSON_SUFFIXES or any(line.startswith("{") for line in start)
     if opening.startswith('{"') or (objects and suffix not in TABLE_SUFFIXES):
         return _stream(limited(read_lines(whole, longest=longest, trim=True), options.limit), clues)
     return Delimited(head, texts, clues.score, options.encoding)
+
+
+def _width_without_header(lines: list[str], clues: Clues) -> int:
+    """The number of tab-separated cells, if some source's lines have about as many and none is a header."""
+    rows = [line.split("\t") for line in lines]
+    gaps = [(abs(len(row) - width) / width, len(row)) for row in rows for width in clues.widths]
+    gap, width = min(gaps, default=(1, 0))
+    return width if gap < 0.1 and max(map(clues.score, rows)) < min(3, width) else 0
 
 
 def _stream(chunks: Iterator[Chunk], clues: Clues, *, export: bool = False) -> Stream | None:

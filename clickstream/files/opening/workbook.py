@@ -40,13 +40,15 @@ def sheet_names(path: Path) -> list[str]:
 
 
 class Sheet:
-    typed = True
+    #: Any cell may be text that a person typed, so numbers are written as text that reads one way.
+    typed = False
     unit = "row"
 
-    def __init__(self, path: Path, name: str, score: Score) -> None:
+    def __init__(self, path: Path, name: str, score: Score, decimal: str | None) -> None:
         with _opened(path) as workbook:
-            sheet = workbook.get_sheet_by_name(name)
-            rows = (list(map(_as_text, row)) for row in (sheet.iter_rows() if sheet.height else ()))
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            cells = sheet.iter_rows() if sheet.height else ()
+            rows = ([_as_text(cell, decimal) for cell in row] for row in cells)
             head = [[cell.strip() for cell in row] for row in itertools.islice(rows, HEADER_LINES)]
         index = max(range(len(head)), key=lambda row: header_rank(head[row], row, score), default=0)
         self.line = index + 1
@@ -61,10 +63,12 @@ class Sheet:
             line += len(block)
 
 
-def _as_text(cell: Any) -> str:
+def _as_text(cell: Any, decimal: str | None) -> str:
     """A cell as a spreadsheet shows it: 15 digits, so that a longer id is seen to have lost some."""
     if isinstance(cell, float):
-        return f"{cell:.15G}"
+        text = f"{cell:.15G}"
+        text += "0" * (text[-4:-3] == ".")
+        return text.replace(".", ",") if decimal == "comma" else text
     if isinstance(cell, datetime):
         # Days are stored as fractions, which can miss a whole second by a little.
         moment = min(cell, datetime(9999, 1, 1)) + timedelta(microseconds=500)
