@@ -1,5 +1,6 @@
 """Finds the dbt project that commands work on, and our package within it."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -59,9 +60,14 @@ def _is_the_package(project: Path) -> bool:
     return project == package_dir() or _config(project).get("name") == PACKAGE
 
 
+@lru_cache
+def _parsed(text: bytes) -> dict[str, Any]:
+    return dict(yaml.load(text, yaml.CSafeLoader) or {})
+
+
 def _config(project: Path) -> dict[str, Any]:
     file = project / "dbt_project.yml"
     try:
-        return dict(yaml.load(file.read_bytes(), yaml.CSafeLoader) or {})
+        return _parsed(file.read_bytes())
     except yaml.YAMLError as error:
         raise ClickstreamError(f"{file} is not valid YAML: {error}") from None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from enum import Enum, auto
 from fnmatch import fnmatchcase
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -58,6 +58,11 @@ def fold(header: str) -> str:
     return re.sub(r"[\W_]+", "", header.casefold().replace(" #", " number")) or header.strip()
 
 
+@cache
+def _kind(declared: str) -> Kind:
+    return next(kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, declared))
+
+
 class Layout(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -89,10 +94,7 @@ class Layout(BaseModel):
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:
-        return {
-            name: next(kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, declared))
-            for name, declared in self.fields.items()
-        }
+        return {name: _kind(declared) for name, declared in self.fields.items()}
 
     @cached_property
     def _prefix(self) -> re.Pattern[str]:

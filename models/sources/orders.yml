@@ -38,7 +38,7 @@ sources:
                 # Columns that only files have: those of a row that is an item or a refund.
                 fields: {sku: id, qty: UInt32, price: money, line_total: money, parent_id: id, row_type: word}
                 aliases:
-                  order_id: [order number, order no, order]
+                  order_id: [order number, order no, order, id]
                   user_id: [customer id, email, customer email, billing email]
                   status: [order status, financial status, payment status]
                   created_at: [created at utc, order date, date created, created, date]

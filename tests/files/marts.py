@@ -1,8 +1,15 @@
 """Helpers for the tests that go all the way to the marts."""
 
+import io
 import json
+import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from types import SimpleNamespace
 
+import pytest
+
+from clickstream.commands.cli import main
 from clickstream.files.importer import load_files
 from clickstream.files.options import Options
 from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, build
@@ -27,6 +34,19 @@ def load_all(warehouse, files, **options):
     for name, content in files.items():
         write(name, content)
     return {outcome.file: outcome.load for outcome in load_files(warehouse, list(files), Options(**options))}
+
+
+def run_here(warehouse, *arguments, input=""):
+    """Run the command line in this process, which spares it its imports."""
+    out, err = io.StringIO(), io.StringIO()
+    with pytest.MonkeyPatch.context() as patch, redirect_stdout(out), redirect_stderr(err):
+        for name, value in warehouse.settings.variables().items():
+            patch.setenv(name, value)
+        patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(input.encode())))
+        with pytest.raises(SystemExit) as stopped:
+            main(list(map(str, arguments)))
+    out, err = out.getvalue(), err.getvalue()
+    return SimpleNamespace(returncode=stopped.value.code, stdout=out, stderr=err, output=out + err)
 
 
 def build_green(warehouse, *arguments):

@@ -98,6 +98,16 @@ def test_a_byte_that_is_not_utf8_spoils_only_its_line():
     assert (line, bad.encode(errors="surrogateescape")) == (2, content.splitlines()[1])
 
 
+def test_one_unreadable_value_does_not_stop_a_stream_whose_keys_are_rewritten():
+    content = (LINES + LINES.replace("19.99", "1,234")).replace("order_id", "Order ID")
+    assert [order["total"] for order in messages(content, "export")] == [
+        "1234.50",
+        "19.99",
+        "1234.50",
+        "1,234",
+    ]
+
+
 def test_extra_columns_are_kept_and_other_headers_are_mapped():
     content = "№;Статус;Дата;Сумма;total;note;note;\n7;paid;01.03.2026 10:00;1 234,50 ₽;9;a;b;c\n"
     mapping = {

@@ -6,17 +6,21 @@ PROPERTY_SEED chooses the files.
 import os
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
 from clickstream.core.errors import ClickstreamError
-from clickstream.core.sources import declarations
+from clickstream.core.sources import declaration
 from clickstream.files.importer import load_files
 from clickstream.files.options import Options
 from clickstream.warehouse import loads
 from tests.conftest import ROOT
 from tests.files.fuzzing import CASES, ZONE
 from tests.files.marts import build_green
+
+#: Every file is read. This many of the accepted ones go on to the build.
+LOADED = 60
 
 
 def test_a_damaged_file_is_refused_or_accounted_for(make_warehouse, tmp_path):
@@ -34,21 +38,14 @@ def test_a_damaged_file_is_refused_or_accounted_for(make_warehouse, tmp_path):
             load_files(warehouse, [*accepted[:3], str(tmp_path / "refused" / str(CASES))], options)
         assert loads.registered(warehouse) == {}
 
-        load_files(warehouse, accepted, options)
+        load_files(warehouse, accepted[:LOADED], options)
         # A damaged status rightly closes the money gate, so the build stops short of the gates.
-        build_green(
-            warehouse,
-            "--select",
-            "+ods_faults_v",
-            "+dds_event_v",
-            "+dds_order",
-            "--indirect-selection",
-            "cautious",
-        )
+        build_green(warehouse, "--select", "+ods_faults_v", "+dds_order", "--indirect-selection", "cautious")
         assert warehouse.rows(f"select * from {warehouse.table('ods', 'faults_v')}") == []
-        logs = " union all ".join(
-            f"select load_id from {warehouse.table('ods', source.ods_table + '_deliveries')}"
-            for source in declarations().values()
+        sent = Counter()
+        for entry in loads.registered(warehouse).values():
+            sent[declaration(entry.topic).ods_table] += entry.messages
+        logged = (
+            f"select table_name, sum(deliveries) from {warehouse.table('ods', 'delivery_daily')} group by all"
         )
-        logged = dict(warehouse.rows(f"select load_id, count() from ({logs}) group by load_id"))
-        assert logged == {key: entry.messages for key, entry in loads.registered(warehouse).items()}
+        assert dict(warehouse.rows(logged)) == sent

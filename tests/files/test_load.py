@@ -1,16 +1,14 @@
 """`clickstream load` as far as STG: all of a file or none, and only once."""
 
 import gzip
-import io
 import json
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
-from clickstream.commands.cli import main
 from clickstream.core.errors import ClickstreamError
 from clickstream.delivery.direct import DirectSender
 from clickstream.files import spool
@@ -19,7 +17,7 @@ from clickstream.warehouse import loads
 from clickstream.warehouse.connection import Warehouse
 from clickstream.warehouse.dbt import failures, run_dbt
 from tests.files.logs_api import EXPORT
-from tests.files.marts import load, write
+from tests.files.marts import load, run_here, write
 from tests.files.reading import as_workbook, as_zip, story
 
 HITS = [{"WatchID": number, "ClientID": 7, "UTCEventTime": 1772359200} for number in range(1, 101)]
@@ -42,31 +40,20 @@ main(["load", sys.argv[1]])
 @pytest.fixture
 def warehouse(staged, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for database, table in [
-        ("stg", "hits_raw"),
-        ("stg", "orders_raw"),
-        ("meta", "load"),
-        ("meta", "removal"),
-    ]:
-        staged.client.command(f"truncate table {staged.table(database, table)}")
+    filled = (
+        "select database, name from system.tables where total_rows and database in {databases:Array(String)}"
+    )
+    for database, table in staged.rows(
+        filled, {"databases": [staged.database("stg"), staged.database("meta")]}
+    ):
+        if table.endswith("_raw") or table in ("load", "removal"):
+            staged.client.command(f"truncate table `{database}`.`{table}`")
     return staged
 
 
 @pytest.fixture
-def cli(warehouse, monkeypatch, capsys):
-    """The command line in this process, which spares each call its imports."""
-
-    def run(*arguments, input=""):
-        with monkeypatch.context() as patch:
-            for name, value in warehouse.settings.variables().items():
-                patch.setenv(name, value)
-            patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(input.encode())))
-            with pytest.raises(SystemExit) as stopped:
-                main(list(map(str, arguments)))
-        out, err = capsys.readouterr()
-        return SimpleNamespace(returncode=stopped.value.code, stdout=out, stderr=err, output=out + err)
-
-    return run
+def cli(warehouse):
+    return partial(run_here, warehouse)
 
 
 def raw(warehouse, columns="raw", table="hits_raw"):

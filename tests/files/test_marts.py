@@ -15,9 +15,8 @@ import pyarrow as pa
 import pytest
 
 from clickstream.pipeline.summary import print_summary
-from tests.conftest import run_cli
 from tests.files.logs_api import CLIENT, EXPORT
-from tests.files.marts import build_green, business_rows, load_all
+from tests.files.marts import build_green, load_all, run_here
 from tests.files.reading import as_parquet, as_zip, story
 
 ZONE = "Europe/Samara"
@@ -133,8 +132,14 @@ def files(names):
 
 
 def with_mistakes(warehouse):
-    rows = business_rows(warehouse)
-    return {name for name in rows if any("2026-06-01" in row for row in rows[name])}
+    """The tables of the business layers that have a row of the mistakes' day."""
+    layers = {warehouse.database(name): name for name in ("ods", "dds", "dm")}
+    sql = "select database, name from system.tables where total_rows and database in {layers:Array(String)}"
+    searches = [
+        f"select '{layers[database]}.{name}' from `{database}`.`{name}` where toString(tuple(*)) like '%2026-06-01%'"
+        for database, name in warehouse.rows(sql, {"layers": list(layers)})
+    ]
+    return {name for (name,) in warehouse.rows(" union all ".join(searches))}
 
 
 @pytest.fixture(scope="module")
@@ -167,7 +172,7 @@ def run(make_warehouse):
         loaded = load_all(warehouse, local | MISTAKES, timezone=ZONE)
         build_green(warehouse)
         spoilt = with_mistakes(warehouse)
-        result = run_cli(warehouse.settings, "unload", *(loaded[name].load_id for name in MISTAKES), "--yes")
+        result = run_here(warehouse, "unload", *(loaded[name].load_id for name in MISTAKES), "--yes")
         assert result.returncode == 0, result.output
         yield warehouse, spoilt
 
@@ -196,7 +201,7 @@ def test_each_way_of_saving_gives_the_same_marts(built, name):
             f"{day} 00:30:00.000000",
             sent["device_events"]["user_domain_id"],
             "/корзина",
-            HOSTILE,
+            HOSTILE.lower(),
             "RU",
             sent["orders"]["user_id"],
         ),

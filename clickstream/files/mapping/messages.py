@@ -86,7 +86,7 @@ class Mapper:
                 for line, members in objects.records_of(chunks)
             )
             yield from self._orders(records, strict=stream.export)
-        elif (stream.export and not layout.as_sent) or rewriter.is_needed(stream.sample):
+        elif (stream.export and not layout.as_sent) or rewriter.learn(stream.sample):
             yield from chunked(rewriter.messages(chunks))
         else:
             yield from chunks

@@ -94,12 +94,21 @@ class Rewriter:
     """Gives objects our field names and ODS's spellings."""
 
     def __init__(self, naming: Naming, cleaner: Cleaner) -> None:
+        #: Whether a value that cannot be read stops the file, rather than going to ODS as it is.
+        self.strict = True
         self.naming = naming
         self.cleaner = cleaner
         self._targets = lru_cache(maxsize=4096)(self._find_targets)
 
-    def is_needed(self, sample: list[dict[str, Any]]) -> bool:
-        """Whether the file is written another way. A few odd messages are just bad ones, for ODS."""
+    def learn(self, sample: list[dict[str, Any]]) -> bool:
+        """Whether a stream is written another way. A few odd messages are just bad ones, for ODS."""
+        odd = refused = 0
+        for members in () if self.naming.layout.as_sent else sample:
+            try:
+                odd += self.members(members, 0) != members
+            except Refusal:
+                refused += 1
+        self.strict = 2 * refused > len(sample)
         naming, options = self.naming, self.cleaner.options
         if naming.mapping or naming.constants:
             return True
@@ -107,13 +116,7 @@ class Rewriter:
             return 2 * sum(name != header for name, header in naming.found.items()) > len(naming.found)
         if options.decimal or options.date_order or any(naming.keys(key) != [key] for key in naming.headers):
             return True
-        return 2 * sum(map(self._is_odd, sample)) > len(sample)
-
-    def _is_odd(self, members: dict[str, Any]) -> bool:
-        try:
-            return self.members(members, 0) != members
-        except Refusal:
-            return True
+        return 2 * (odd + refused) > len(sample)
 
     def messages(self, chunks: Iterable[Chunk]) -> Iterator[tuple[int, bytes | str]]:
         for chunk in chunks:
@@ -131,7 +134,8 @@ class Rewriter:
                     try:
                         cleaned = self._value(kind, value)
                     except Refusal as refusal:
-                        raise refusal.placed(header, line) from None
+                        if self.strict:
+                            raise refusal.placed(header, line) from None
                 if rewritten.setdefault(key, cleaned) != cleaned:
                     raise Refusal(f"two keys give {key}, with different values.", line)
         return rewritten
