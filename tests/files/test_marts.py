@@ -13,8 +13,10 @@ from decimal import Decimal
 
 import pyarrow as pa
 import pytest
+from snowplow_analytics_sdk.event_transformer import transform
 
 from clickstream.pipeline.summary import print_summary
+from tests.files import metrica_pro, reading
 from tests.files.logs_api import CLIENT, EXPORT
 from tests.files.marts import build_green, load_all, run_here
 from tests.files.reading import as_parquet, as_zip, story
@@ -118,6 +120,24 @@ def retold(name, number):
     return re.sub(r"\b[0-9a-f](?=[0-9a-f]{7}-)|(?<=\d[.]1775)\d|(?=@mail)", str(number), text)
 
 
+def in_other_shapes():
+    """Each tracker's first telling again, as its table or as a batch. These later deliveries win."""
+    events = [transform(line) for line in retold(TRACKERS[0], 0).splitlines()]
+    cells = [
+        {key: json.dumps(cell) if isinstance(cell, list | dict) else cell for key, cell in event.items()}
+        for event in events
+    ]
+    calls = list(map(json.loads, retold(TRACKERS[1], 2).splitlines()))
+    with_integers = re.sub(
+        r'((?:timestamp|int_value|quantity|"batch_\w+)": )"(\d+)"', r"\1\2", retold(TRACKERS[2], 4)
+    )
+    return {
+        "snowplow's table": reading.as_csv(cells),
+        "segment's batch": json.dumps({"batch": calls}),
+        "ga4's table": as_parquet(pa.Table.from_pylist(list(map(json.loads, with_integers.splitlines())))),
+    }
+
+
 MOVED = spelt(tables(DAYS["clean"])["hits"]) | {"HitVersion": 2, "UTCEventTime": "2026-06-01 10:00:00"}
 MISTAKES = {
     "moved.jsonl": [MOVED, MOVED | {"WatchID": 99}],
@@ -136,14 +156,15 @@ def with_mistakes(warehouse):
     layers = {warehouse.database(name): name for name in ("ods", "dds", "dm")}
     sql = "select database, name from system.tables where total_rows and database in {layers:Array(String)}"
     searches = [
-        f"select '{layers[database]}.{name}' from `{database}`.`{name}` where toString(tuple(*)) like '%2026-06-01%'"
+        f"select '{layers[database]}.{name}' from `{database}`.`{name}` "
+        "where toString(tuple(*)) like '%2026-06-01%'"
         for database, name in warehouse.rows(sql, {"layers": list(layers)})
     ]
     return {name for (name,) in warehouse.rows(" union all ".join(searches))}
 
 
 @pytest.fixture(scope="module")
-def run(make_warehouse):
+def run(make_warehouse, tmp_path_factory):
     """The warehouse, and the tables that showed the mistakes before they were unloaded."""
     with make_warehouse(timezone=ZONE) as warehouse:
         plain = files(name for name in SAVED if name != "spreadsheet")
@@ -151,7 +172,10 @@ def run(make_warehouse):
             f"story {number}.zip": as_zip({name: retold(name, number) for name in names})
             for number, names in enumerate(STORIES)
         }
-        loaded = load_all(warehouse, plain | stories)
+        loaded = load_all(
+            warehouse,
+            plain | stories | in_other_shapes() | metrica_pro.exports(tmp_path_factory.mktemp("pro")),
+        )
         loaded |= load_all(warehouse, files(["spreadsheet"]), **SAVED["spreadsheet"][1])
         assert all(name.endswith(f" {loaded[name].topic}") for name in files(SAVED))
         wrong = "".join(f"B-{number},paid,2026-03-02 10:00,{number or 'free'}$$\n" for number in range(19))
@@ -228,6 +252,15 @@ def test_the_logs_api_export_imports_exactly(built):
     assert select(built, "events, pageviews", "dm.daily_traffic", "event_date = '2026-03-02'") == [(8, 1)]
 
 
+def test_metrica_pros_hits_count_once_in_whatever_formats_they_come(built):
+    columns = "toString(event_time), event_type, device_category, purchase_revenue"
+    assert select(built, columns, "dds.event_v", "event_date = '2026-03-05'") == [
+        ("2026-03-05 14:00:01.000000", "pageview", "mobile", []),
+        ("2026-03-05 14:00:02.000000", "purchase", "tablet", [Decimal("19.99")]),
+        ("2026-03-05 14:00:03.000000", "link", "mobile", []),
+    ]
+
+
 def test_without_updated_at_the_later_load_wins(built):
     assert select(built, "status, order_date", "dds.order", "order_id = 'A-1'") == [
         ("paid", date(2026, 3, 2))
@@ -238,6 +271,9 @@ def test_the_summary_says_what_was_rejected_and_warns_of_a_file_that_nearly_all_
     print_summary(built)
     summary = capsys.readouterr().out
     assert "bad_total 19" in summary
+    assert built.rows(
+        f"select sum(deliveries) from {built.table('ods', 'delivery_daily')} where error != ''"
+    ) == [(20,)]
     assert summary.count("WARNING") == 1
     assert "19 of the 20 rows of wrong.csv were rejected, most as bad_total (first at line 3)" in summary
     assert len(built.rows(f"select 1 from {built.table('audit', 'no_load_is_mostly_rejected')}")) == 1
