@@ -25,6 +25,7 @@ jobs:
           - test
           - test-resilience
           - test-upgrade
+          - test-package
           - test-dagster
           - test-kafka
           - test-cluster
