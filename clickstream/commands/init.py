@@ -28,9 +28,8 @@ def init(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")])
         raise ClickstreamError(f"{folder} is not empty. Choose a new folder, so that nothing is overwritten.")
     package, address = package_dir(), _installed_from()
     shutil.copytree(package / "starter", folder, dirs_exist_ok=True)
-    shutil.copytree(
-        package / "seeds", folder / "seeds", ignore=lambda _, names: [n for n in names if "." not in n]
-    )
+    # The package's YAML goes on describing and testing these seeds.
+    shutil.copytree(package / "seeds", folder / "seeds", ignore=shutil.ignore_patterns("*.yml", "generated"))
     shutil.copyfile(package / "profiles.yml", folder / "profiles.yml")
     (folder / "github").rename(folder / ".github")
     (folder / ".gitignore").write_text("".join(f"{name}\n" for name in _IGNORED))

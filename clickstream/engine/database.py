@@ -2,6 +2,7 @@
 
 import os
 import re
+import re
 import shutil
 import tempfile
 import threading
@@ -17,6 +18,10 @@ from clickstream.engine.sql import InlineInsert, QueryError, escape, identifier,
 
 #: The longest statement. An INSERT's data does not count, unless it is in VALUES.
 MAX_STATEMENT_BYTES = 16 * 2**20
+
+#: As `dbt clone` writes it. ClickHouse 26.1 takes the rows from the current database, whichever one is named.
+_CLONE = re.compile(rb"(?i)`\s+clone as `(\w+)`\.`\w+`\s*$")
+_CLONE_BYTES = 1000
 
 
 @dataclass(frozen=True)
@@ -106,7 +111,8 @@ class Database:
 
     def execute(self, request: Request) -> bytes:
         with self._counted(), self._session(request) as session:
-            session.use(request.database)
+            clone = _CLONE.search(request.sql[-_CLONE_BYTES:])
+            session.use(clone[1].decode() if clone else request.database)
             session.apply(request.settings)
             insert = inline_insert(request.sql)
             is_sql = insert is None or insert.format.lower() == b"values"  # Values may hold expressions.

@@ -4,7 +4,9 @@
         'select database, id from ' ~ clickstream.meta_table('warehouse') ~ ' order by created_at'
     ) if tables.get(clickstream.name_of(clickstream.meta_table('warehouse'))) is not none else [] %}
     {% set unclaimed = clickstream.our_databases() | reject('in', claims | map(attribute=0) | list) | list %}
-    {% set teams = graph.nodes.values() | rejectattr('package_name', 'eq', 'clickstream') | map(attribute='relation_name') | list %}
+    {# `dbt clone` runs no hook, and leaves tables that carry our mark beside views and seeds that don't. #}
+    {% set is_clone = tables.values() | reject('none') | list %}
+    {% set teams = graph.nodes.values() | rejectattr('package_name', 'eq', none if is_clone else 'clickstream') | map(attribute='relation_name') | list %}
     {% for name, properties in tables.items() if properties is none and name.split('.')[0] in unclaimed %}
         {% set database, table = name.split('.', 1) %}
         {% do clickstream.refuse(

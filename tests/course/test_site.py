@@ -78,7 +78,9 @@ def undescribed(target):
             if id.startswith("source.clickstream.stg."):  # All raw tables are alike, and are described once.
                 described = set(re.findall(r"`(\w+)`", manifest["nodes"][TOPICS]["description"]))
             missing += [] if node["description"].strip() else [id]
-            missing += [f"{id}.{name}" for name in {*built.get(id, node)["columns"], *node["columns"]} - described]
+            missing += [
+                f"{id}.{name}" for name in {*built.get(id, node)["columns"], *node["columns"]} - described
+            ]
     return sorted(missing)
 
 

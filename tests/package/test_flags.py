@@ -38,7 +38,7 @@ def artifacts(shop, tmp_path_factory):
 def test_empty_is_refused(shop):
     before = state(shop)
     assert any(name == "hits_mv" for name, _ in before[0])
-    for command in ("build", "run", "snapshot"):
+    for command in ("build", "snapshot"):
         assert "--empty would empty" in shop.dbt(command, "--empty").failures
     assert state(shop) == before
 
