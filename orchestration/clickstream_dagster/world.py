@@ -100,6 +100,7 @@ _JUDGED = {
     "dds_matches": dg.AssetKey(["dds", "event_v"]),
     "within_bounds": dg.AssetKey(["dds", "session"]),
     "midnight_visits_whole": dg.AssetKey(["dds", "session"]),
+    "untidy_facts_hold": dg.AssetKey(["dds", "touch"]),
 }
 _SPECS = {
     name: dg.AssetCheckSpec(f"manifest_{name}", asset=_JUDGED[name], description=claim)
@@ -127,6 +128,9 @@ def _manifest_checks(name: str, on_world: bool) -> dg.AssetChecksDefinition:
         with open_warehouse(settings) as warehouse:
             nothing = [Verdict(name, "This warehouse has no model world.", []) for name in CLAIMS]
             verdicts = check_world(warehouse, stg_only=on_world) if read_manifest(warehouse).days else nothing
+        # Dagster wants an answer to every check, and a tidy world makes no claim about bots or refunds.
+        judged = {verdict.name for verdict in verdicts}
+        verdicts += [Verdict(name, "This world makes no such claim.", []) for name in CLAIMS.keys() - judged]
         for verdict in verdicts:
             if _SPECS[verdict.name].key in context.selected_asset_check_keys:
                 yield result(verdict)
