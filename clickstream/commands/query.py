@@ -29,3 +29,8 @@ def query(
         else:
             shutil.copyfileobj(result, sys.stdout.buffer)
         sys.stdout.flush()
+        if re.match(r"(?i)\s*restore\b", statement):
+            from clickstream.erasure.eraser import apply_saved_erasures
+
+            for note in apply_saved_erasures(warehouse):
+                print(note, file=sys.stderr)

@@ -1,46 +1,57 @@
-"""Erases a person from every layer, and verifies that nothing is left."""
+"""The writes of an erasure that precede a build, whose purge does the rest."""
 
 from collections import Counter
-from dataclasses import dataclass
 
-from clickstream.erasure import register, traces
-from clickstream.erasure.person import Person
-from clickstream.erasure.traces import Trace
-from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, build
+from clickstream.erasure import register
 from clickstream.warehouse.connection import Warehouse
+from clickstream.warehouse.dbt import run_dbt_or_fail
 
 
-@dataclass
-class Report:
-    #: STG table -> the messages removed from it.
-    messages: dict[str, int]
-    #: What a search of every table still finds. Empty when the erasure is complete.
-    left: list[Trace]
-    build_is_green: bool
+def prepare(warehouse: Warehouse) -> None:
+    """Create what an erasure reads, in a warehouse that today's code has not built yet."""
+    warehouse.ensure_staging()
+    if "placeholder_ids" not in warehouse.tables("ref"):
+        run_dbt_or_fail(warehouse, ["build", "--select", "placeholder_ids meta_subject_v meta_erasure_sql_v"])
 
 
-def erase_person(warehouse: Warehouse, person: Person, found: list[Trace]) -> Report:
-    """Remove the person, whose traces are `found`. If this is interrupted, running it again finishes it."""
-    before = _erased_messages(warehouse)
+def forget(warehouse: Warehouse, ids: set[str], forever: bool) -> int:
+    """Register the ids, and return the Unix time of the erasure. The copy comes first, and finishes the job
+    in the next build if this is interrupted."""
+    moment = int(warehouse.rows("select toUInt32(now())")[0][0])
+    entries = register.entries_for(warehouse, ids, register.FOREVER if forever else moment)
+    _apply(warehouse, register.save_copy(warehouse, entries), ids)
+    return moment
+
+
+def apply_saved_erasures(warehouse: Warehouse) -> list[str]:
+    """Bring the register and its copy level. Returns a line if a restore had left the register behind."""
+    tables = warehouse.tables("meta")
+    if not {"warehouse", "erasure", "erasure_key"} <= tables:
+        return []
+    is_empty = not warehouse.rows(f"select 1 from {warehouse.table('meta', 'erasure')} limit 1")
+    if is_empty and not register.copy_path(warehouse).exists():
+        return []
     with warehouse.writing():
-        # These go first: once STG is purged, nothing says which cookies and orders were the person's.
-        for trace in found:
-            if trace.database in traces.DERIVED:
-                traces.delete(warehouse, trace)
-        # A stored failure may hold an id under any column name. Tests that still fail store theirs again.
-        for table in warehouse.tables("audit"):
-            warehouse.client.command(
-                f"truncate table {warehouse.table('audit', table)} {warehouse.on_cluster}"
-            )
-        register.remember(warehouse, person)
-        status = build(warehouse, WITHOUT_UNIT_TESTS, quiet=True)
-        left = traces.search(warehouse, person)
-    return Report(dict(_erased_messages(warehouse) - before), left, status == 0)
+        if "erasure_sql_v" not in tables:  # Format 1.
+            warehouse.ensure_staging()
+        if not (missing := register.save_copy(warehouse)):
+            return []
+        _apply(warehouse, missing, register.ids_behind(warehouse, missing))
+    return [f"Applied the later erasures in {register.copy_path(warehouse)}. A build completes them."]
 
 
-def _erased_messages(warehouse: Warehouse) -> Counter[str]:
-    removals = warehouse.table("meta", "removal")
-    sql = (
-        f"select table_name, sum(rows_removed) from {removals} where reason = 'erased' group by 1 order by 1"
+def removed_messages(warehouse: Warehouse) -> Counter[tuple[str, str]]:
+    """(`erased` or `blanked`, STG table) -> how many messages so far."""
+    rows = warehouse.rows(
+        f"select reason, table_name, sum(rows_removed) from {warehouse.table('meta', 'removal')} "
+        "where reason in ('erased', 'blanked') group by all order by all"
     )
-    return Counter(dict(warehouse.rows(sql)))
+    return Counter({(reason, table): count for reason, table, count in rows})
+
+
+def _apply(warehouse: Warehouse, entries: set[register.Entry], ids: set[str]) -> None:
+    from clickstream.erasure.traces import clear_derived  # Every build imports this module.
+
+    # These go first: once STG is purged, nothing says which cookies and orders were the person's.
+    clear_derived(warehouse, ids)
+    register.record(warehouse, entries)

@@ -1,122 +1,192 @@
-"""Searches every table for a person's ids in plain text, and deletes the rows of derived tables.
+"""Searches every table for a person's ids in plain text, and clears them out of derived tables.
 
-The search shares nothing with the purge's hashes, so it also serves to verify the purge.
+The search shares nothing with the purge's hashes and patterns, so it also serves to verify the purge.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
+from clickstream.core.sources import declarations, raw_tables
 from clickstream.engine.sql import identifier, literal
-from clickstream.erasure.person import UNLOGGED, UUID, Person, private_rows
+from clickstream.erasure.person import of_kind
+from clickstream.erasure.session import Session, open_session
 from clickstream.warehouse.connection import DATABASES, Warehouse
 
-#: A build makes STG's rows anew from these, but not under a red gate, and never a snapshot's.
+#: A build makes these anew from STG, but not under a closed gate, and never a snapshot's rows.
 DERIVED = ("dds", "dm", "history")
 
-#: Ids that mean the same person wherever they stand, in a URL or in a broken message.
+#: A column holds ids of a kind if its name ends in one of these, or is a field that a source declares.
+_ENDINGS = {"user": "user_id|login_id", "cookie": "client_id|cookie", "order": "order_id|purchase_id"}
+#: Ids that mean the same person wherever they stand, and what may stand before and after one.
 _UNMISTAKABLE = {
-    re.compile(UUID): ("", ""),
-    re.compile(r"\d{15,}"): (r"(?:^|\D)", r"(?:$|\D)"),
-    re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"): (
-        r"(?:^|[^\w.+-]|%[0-9a-f]{2})",
-        r"(?:$|[^\w.-]|\.(?:$|[^\w-]))",
+    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}": ("", ""),
+    r"\d{15,}": (r"(?:^|\D|%[0-7]\d)", r"(?:$|\D)"),
+    r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+": (
+        r"(?:^|[^\pL\pN_.+-]|%[013-7][0-9a-f]|%2[0-2c])",
+        r"(?:$|[^\pL\pN_.-]|\.(?:$|[^\pL\pN_-]))",
     ),
 }
 _COLUMNS = """
     select database, table, name, type
     from system.columns
-    where (database, table) in (
+    where default_kind in ('', 'DEFAULT') and (database, table) in (
         select database, name from system.tables
         where database in {databases:Array(String)} and engine like '%MergeTree' and total_rows > 0
     )
     order by database, table, position
 """
-_ROW = "sipHash64(toString(tuple(*)))"
-_ROWS_A_STATEMENT = 50_000
+_ROWS_A_STATEMENT = 10_000
 
 
-@dataclass(frozen=True)
-class Trace:
-    """Rows of one table that name the person."""
+class Trace(NamedTuple):
+    """What one table holds of the person."""
 
     database: str  # Without the prefix.
     table: str
+    #: The rows that have one of the ids in a column for it.
     rows: int
-    condition: str
+    #: The other rows that have one in their text.
+    mentions: int
 
 
-def search(warehouse: Warehouse, person: Person) -> list[Trace]:
+class _Table(NamedTuple):
+    database: str
+    name: str
+    columns: list[str]
+    #: The columns that hold text, with their types.
+    texts: dict[str, str]
+    #: Conditions on a row.
+    is_theirs: str
+    has_mention: str
+
+
+def search(
+    warehouse: Warehouse, ids: set[str], databases: Collection[str] = DATABASES, condition: str = "true"
+) -> list[Trace]:
     traces = []
-    for (database, table), columns in _tables(warehouse).items():
-        tests = [test for name, kind in columns for test in _tests(name, kind, person)]
-        if database == "stg":
-            tagged = ", ".join(map(literal, person.tagged()))
-            kinds = sorted({each.partition(":")[0] for each in person.tagged()})
-            # A filter on `ids` itself would be pushed into the view, which then takes six times as long.
-            tests.append(
-                f"delivery_id in (select delivery_id from {warehouse.table('meta', 'subject_v')} "
-                f"array join ids as id where table_name = {literal(table)} and hasAny(kinds, {kinds}) "
-                f"and id in ({tagged}))"
+    with open_session(warehouse) as session:
+        for table in _tables(session, ids, databases):
+            ((rows, mentions),) = session.rows(
+                f"select countIf(ifNull({table.is_theirs}, false) as _theirs), "
+                f"countIf(not _theirs and ({table.has_mention})) "
+                f"from {warehouse.table(table.database, table.name)} where {condition}"
             )
-        if tests:
-            condition = " or ".join(tests)
-            sql = f"select count() from {warehouse.table(database, table)} where {condition}"
-            if rows := private_rows(warehouse, sql)[0][0]:
-                traces.append(Trace(database, table, rows, condition))
+            if rows or mentions:
+                traces.append(Trace(table.database, table.name, rows, mentions))
     return traces
 
 
-def delete(warehouse: Warehouse, trace: Trace) -> None:
-    """ClickHouse keeps the text of a mutation, so it names the rows by their hashes and not by the ids."""
-    table = warehouse.table(trace.database, trace.table)
-    sql = f"select distinct _partition_id, {_ROW} from {table} where {trace.condition}"
-    found = private_rows(warehouse, sql)
-    columns = ", ".join(identifier(name) for name, _ in _tables(warehouse)[trace.database, trace.table])
-    for start in range(0, len(found), _ROWS_A_STATEMENT):
-        partitions, hashes = zip(*found[start : start + _ROWS_A_STATEMENT], strict=True)
-        warehouse.client.command(
-            f"alter table {table} delete where _partition_id in ({', '.join(map(literal, set(partitions)))}) "
-            f"and {_ROW.replace('*', columns)} in ({', '.join(map(str, hashes))})",
-            settings=UNLOGGED | {"mutations_sync": 2},
+def held(warehouse: Warehouse, ids: set[str]) -> set[str]:
+    """Those of the ids that some table holds."""
+    with open_session(warehouse) as session:
+        session.put("given", "id String", ((each,) for each in ids))
+        sql = f"select distinct id from {session.subjects} array join ids || mentions as id where id in given"
+        in_stg = {each for (each,) in session.rows(f"{sql} limit {len(ids)}")}
+    # A snapshot may outlive its messages.
+    return in_stg | {each for each in ids - in_stg if search(warehouse, {each}, DERIVED)}
+
+
+def clear_derived(warehouse: Warehouse, ids: set[str]) -> None:
+    """Delete the person's rows, and put a blanked copy in the place of each row that mentions them."""
+    with open_session(warehouse) as session:
+        for table in _tables(session, ids, DERIVED):
+            name = warehouse.table(table.database, table.name)
+            row = f"sipHash64(toString(tuple({', '.join(table.columns)})))"
+            found = session.rows(
+                f"select distinct _partition_id, {row}, ifNull({table.is_theirs}, false) as _theirs "
+                f"from {name} where _theirs or {table.has_mention}"
+            )
+            if not all(is_theirs for *_, is_theirs in found):
+                blanked = ", ".join(f"{_blanked(*text)} as {text[0]}" for text in table.texts.items())
+                mentioning = f"not ifNull({table.is_theirs}, false) and ({table.has_mention})"
+                copies = f"select * replace ({blanked}) from (select * from {name} where {mentioning})"
+                session.run(
+                    f"insert into {name} select * from ({copies}) "
+                    f"where {row} not in (select {row} from {name})"
+                )
+            # ClickHouse keeps the text of a mutation, so it names the rows by their hashes.
+            for start in range(0, len(found), _ROWS_A_STATEMENT):
+                partitions, hashes, _ = zip(*found[start : start + _ROWS_A_STATEMENT], strict=True)
+                session.run(
+                    f"alter table {name} delete "
+                    f"where _partition_id in ({', '.join(map(literal, set(partitions)))}) "
+                    f"and {row} in ({', '.join(map(str, hashes))}) settings mutations_sync = 2"
+                )
+    # A stored failure may hold an id under any column name. Tests that still fail store theirs again.
+    for database, stored in _columns(warehouse, ["audit"]):
+        warehouse.client.command(f"truncate table {warehouse.table(database, stored)} {warehouse.on_cluster}")
+
+
+def _blanked(column: str, kind: str) -> str:
+    """Arrays, maps and tuples go through JSON, and only where they hold a mention."""
+    pattern = "assumeNotNull((select bare from patterns))"
+    if re.fullmatch(r"((LowCardinality|Nullable)\()*String\)*", kind):
+        return f"replaceRegexpAll({column}, {pattern}, '[erased]')"
+    json = f"replaceRegexpAll(toJSONString({column}), {pattern}, '[erased]')"
+    return f"if(match(toString({column}), {pattern}), JSONExtract({json}, {literal(kind)}), {column})"
+
+
+def _tables(session: Session, ids: set[str], databases: Collection[str]) -> Iterator[_Table]:
+    """Each table that holds rows and could name the person, with conditions that hold in this session."""
+    patterns = _patterns(of_kind("user", ids) | of_kind("cookie", ids))
+    session.put("patterns", "bounded String, bare String", patterns)
+    session.put("ids", "kind String, id String", (each.partition(":")[::2] for each in ids))
+    if "stg" in databases:
+        session.create(
+            "deliveries",
+            f"as select distinct delivery_id from {session.subjects} array join ids as id "
+            "where id in (select kind || ':' || id from ids)",
         )
+    names = {kind: _names(kind) for kind in _ENDINGS if of_kind(kind, ids)}
+    for (database, table), columns in _columns(session.warehouse, databases).items():
+        tests = [
+            f"arrayExists(item -> toString(item) in (select id from ids where kind = '{kind}'), "
+            + (f"{identifier(name)})" if type_.startswith("Array") else f"[{identifier(name)}])")
+            for name, type_ in columns.items()
+            for kind, pattern in names.items()
+            if re.fullmatch(pattern, name, re.IGNORECASE) and "AggregateFunction" not in type_
+        ]
+        if database == "stg":
+            if table not in raw_tables():
+                continue
+            tests = ["delivery_id in deliveries"]
+        texts = {
+            identifier(name): type_
+            for name, type_ in columns.items()
+            if patterns and re.search(r"\bString\b", type_) and "AggregateFunction" not in type_
+        }
+        mentions = [f"match(toString({column}), (select bounded from patterns))" for column in texts]
+        if tests or mentions:
+            conditions = (" or ".join(each) or "false" for each in (tests, mentions))
+            yield _Table(database, table, list(map(identifier, columns)), texts, *conditions)
 
 
-def _tables(warehouse: Warehouse) -> dict[tuple[str, str], list[tuple[str, str]]]:
+def _columns(warehouse: Warehouse, databases: Collection[str]) -> dict[tuple[str, str], dict[str, str]]:
     """(database, table) -> the names and types of its columns, for every table that holds rows."""
-    layers = {warehouse.database(name): name for name in DATABASES}
-    tables = defaultdict(list)
+    layers = {warehouse.database(name): name for name in databases}
+    tables: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for database, table, name, kind in warehouse.rows(_COLUMNS, {"databases": list(layers)}):
-        tables[layers[database], table].append((name, kind))
+        tables[layers[database], table][name] = kind
     return dict(sorted(tables.items(), key=lambda item: DATABASES.index(item[0][0])))
 
 
-def _tests(name: str, kind: str, person: Person) -> Iterator[str]:
-    """Conditions under which a column names the person: by its name and value, or by unmistakable text."""
-    column = identifier(name)
-    named = {
-        r"(^|_)user(_custom)?_id$": person.users,
-        r"(^|_)(client_?id|user_domain_id)$": person.cookies,
-        r"(^|_)(order|purchase)_?id$": person.orders,
-    }
-    for pattern, values in named.items():
-        if values and re.search(pattern, name, re.IGNORECASE):
-            listed = ", ".join(map(literal, sorted(values)))
-            if kind.startswith("Array"):
-                yield f"arrayExists(item -> toString(item) in ({listed}), {column})"
-            else:
-                yield f"toString({column}) in ({listed})"
-    if "String" in kind and not kind.startswith("AggregateFunction") and (pattern := _anywhere(person)):
-        yield f"match(toString({column}), {literal(pattern)})"
+def _names(kind: str) -> str:
+    """A pattern for the names of the columns that hold ids of a kind."""
+    declared = (source.meta.get("person", {}).get(kind) for source in declarations().values())
+    # A second choice, such as a guest's e-mail address, names the person only where the first is empty.
+    fields = {each if isinstance(each, str) else each[0] for each in declared if each}
+    return "|".join([f"(.*_)?({_ENDINGS[kind]})", *map(re.escape, sorted(fields - {"id"}))])
 
 
-def _anywhere(person: Person) -> str:
-    """A pattern for the person's unmistakable ids, plain or URL-encoded; empty if there are none."""
-    patterns = [
-        before + re.escape(value).replace("@", "(?:@|%40)").replace(r"\+", r"(?:\+|%2b)") + after
-        for value in sorted(person.users | person.cookies)
+def _patterns(values: set[str]) -> list[tuple[str, str]]:
+    """For the unmistakable values, plain or URL-encoded: a pattern with their boundaries and one without."""
+    found = [
+        (before, re.escape(value).replace("@", "(?:@|%40)").replace(r"\+", r"(?:\+|%2b)"), after)
+        for value in sorted(values)
         for form, (before, after) in _UNMISTAKABLE.items()
-        if form.fullmatch(value)
+        if re.fullmatch(form, value)
     ]
-    return f"(?i){'|'.join(patterns)}" if patterns else ""
+    bounded, bare = "|".join(map("".join, found)), "|".join(value for _, value, _ in found)
+    return [(f"(?i){bounded}", f"(?i){bare}")] if found else []

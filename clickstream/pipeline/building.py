@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from clickstream.core.errors import ClickstreamError, one_line, printable
+from clickstream.erasure.eraser import apply_saved_erasures
 from clickstream.warehouse.connection import Warehouse
 from clickstream.warehouse.dbt import failures, run_dbt
 from clickstream.warehouse.loads import undo_interrupted
@@ -17,6 +18,7 @@ def prepare_build(warehouse: Warehouse) -> list[str]:
         f"Undid the interrupted load of {printable(load.file)}. Load it again."
         for load in undo_interrupted(warehouse)
     ]
+    notes += apply_saved_erasures(warehouse)
     if warehouse.has_real_broker:
         from clickstream.delivery.rewind import rewind_recreated_topics
 

@@ -1,97 +1,82 @@
 {#
   Removes the messages of erased people from STG, before ODS reads them. Called by the on-run-start hook.
 
-  The ledger holds the batches that have been searched. A new erasure starts a new generation, so all are
-  searched again; otherwise only new batches are. ODS absorbs no others (cleared_of_erased), so a replay
-  that arrives during a build waits for the next one.
-
-  The key of a removed message is erased too, and the search repeats: a cookie leads to its clicks, these to
-  their events, and these to their locations. No id is ever in a statement, so none reaches a log.
+  Each batch is read once, into an index of short hashes. It is searched only if one of them is in the register.
+  What a search finds is registered too, and the next round follows it: an order to its purchase, that to its click,
+  and the click to its cookie. Ids stay in a temporary table, so no statement holds one.
 #}
 {% macro purge_erased() %}
-    {% set progress = clickstream.purge_progress() %}
-    {% if not progress %}
-        {{ return('') }}
-    {% endif %}
-
-    {% set stamps = [] %}
-    {% for topic in clickstream.declarations() %}
-        {% do clickstream.sync_replica(topic.raw_relation) %}
-        {% do stamps.append("select '" ~ topic.raw ~ "' as input, unit, watermark from (" ~ clickstream.batch_watermarks(topic) ~ ')') %}
-    {% endfor %}
-    {% do clickstream.claim_work(progress, stamps | join(' union all ')) %}
-    {% if not clickstream.fetch('select 1 from ' ~ clickstream.ledger_of(progress) ~ ' and not done limit 1') %}
-        {{ return('') }}
-    {% endif %}
-
-    {% set purge = namespace(removed=0, finished=false, kinds=[]) %}
-    {% for round in range(20) if not purge.finished %}
-        {% set found = clickstream.find_erased(progress, purge.kinds) %}
-        {% set new_keys = found | selectattr(3) | map(attribute=3) | unique(case_sensitive=true) | list %}
-        {% do clickstream.erase_keys(new_keys) %}
-        {% if new_keys %}
-            {% do clickstream.reopen_batches_of_erased_keys(progress) %}
-        {% endif %}
-        {% for raw, deliveries in found | groupby(0) %}
-            {% do clickstream.remove_deliveries(raw, deliveries) %}
-        {% endfor %}
-        {% set purge.removed, purge.finished = purge.removed + found | length, not new_keys %}
-        {% set purge.kinds = modules.re.findall('([a-z]+):', new_keys | join(' ')) | unique | list %}
-    {% endfor %}
-    {% if not purge.finished %}
-        {% do clickstream.refuse('The purge of erased people is not finished. Build again to continue it.') %}
-    {% endif %}
-
-    {% do clickstream.finish_work(progress) %}
-    {% if purge.removed %}
-        {% do log('Purged ' ~ clickstream.counted(purge.removed, 'message', 'messages') ~ ' of erased people from STG.', info=true) %}
-    {% endif %}
-{% endmacro %}
-
-
-{# None while nobody is erased. The ledger keeps the newest generation of a reader that is named like a test. #}
-{% macro purge_progress() %}
-    {% set is_in_use = clickstream.fetch(
-        "select total_rows != 0 from system.tables where database = '" ~ clickstream.layer('meta') ~ "' and name = 'erasure'"
-    ) %}
-    {% if not (is_in_use and is_in_use[0][0]) %}
-        {{ return(none) }}
-    {% endif %}
-    {% set requests = clickstream.fetch('select hex(groupBitXor(distinct request_id)) from ' ~ clickstream.meta_table('erasure'))[0][0] %}
-    {{ return({'reader': 'test.erasure', 'generation': requests}) }}
-{% endmacro %}
-
-
-{# A condition on batch_id: the purge has searched this batch. #}
-{% macro cleared_of_erased(raw) %}
-    {% set progress = clickstream.purge_progress() %}
-    {{ return('batch_id in ' ~ clickstream.searched_batches(progress, raw, 'done') if progress else 'true') }}
-{% endmacro %}
-
-
-{% macro searched_batches(progress, raw, state) -%}
-    (select unit from {{ clickstream.ledger_of(progress) }} and input = '{{ raw }}' and {{ state }})
-{%- endmacro %}
-
-
-{#
-  Rows of table, batch, delivery, and "kind:hash" of the message's key unless that is erased already.
-  The first search reads all text. One that follows keys reads only the tables with a field of their `kinds`.
-#}
-{% macro find_erased(progress, kinds) %}
-    {% set search %}
-        {% for raw in clickstream.declarations() | map(attribute='raw') %}
-            select distinct
-                table_name,
-                toString(batch_id),
-                toString(delivery_id),
-                if(own_id = '' or {{ clickstream.is_erased('own_id') }}, '', extract(own_id, '^[a-z]+:') || hex({{ clickstream.erasure_hash('own_id') }}))
-            from {{ clickstream.meta_table('subject_v') }}
-            array join {{ 'ids' if kinds else 'arrayConcat(ids, mentions)' }} as id
-            where table_name = '{{ raw }}' and batch_id in {{ clickstream.searched_batches(progress, raw, 'not done') }}
-                and {{ 'hasAny(kinds, ' ~ kinds ~ ')' if kinds else 'true' }} and {{ clickstream.is_erased('id') }}
-            {{ 'union all' if not loop.last }}
-        {% endfor %}
+    {% set topics = clickstream.prepare_purge() %}
+    {% set register, index, progress = clickstream.meta_table('erasure'), clickstream.meta_table('erasure_index'), clickstream.meta_table('erasure_progress') %}
+    {% set short_hash = 'reinterpretAsUInt64(left(id_hash, 5))' %}
+    {% set units %}
+        select 'erasure' as table_name, request_id as unit, count() as size, '' as logic from {{ register }} group by unit
+        {%- for topic in topics %}
+        union all select '{{ topic.raw }}', batch_id, count(), '{{ local_md5(clickstream.subjects_of(topic)) }}' from {{ topic.raw_relation }} group by batch_id
+        {%- endfor %}
     {% endset %}
-    {{ return(clickstream.fetch(search)) }}
+    {% for round in range(20) if topics %}
+        {% set work = clickstream.temporary('work', 'select * from (' ~ units ~ ') where (table_name, unit, size, logic) not in ' ~ progress) %}
+        {% for topic in topics if topic.raw in work %}
+            {% set new = "batch_id in (select unit from erasure_work where table_name = '" ~ topic.raw ~ "')" %}
+            {% do clickstream.run(
+                'insert into ' ~ index ~ ' select table_name, batch_id, ' ~ short_hash | replace('id_hash', clickstream.erasure_hash('id'))
+                ~ ' from (' ~ clickstream.subjects_of(topic, new, false) ~ ') array join ids || mentions as id'
+            ) %}
+        {% endfor %}
+        {% set suspects %}
+            select distinct table_name, batch_id from {{ index }}
+            where (table_name, batch_id) in (select table_name, unit from erasure_work) and short_hash in (select {{ short_hash }} from {{ register }})
+            union distinct
+            select distinct table_name, batch_id from {{ index }}
+            where {{ 'erasure' in work }} and short_hash in (select {{ short_hash }} from {{ register }} where request_id in (select unit from erasure_work))
+        {% endset %}
+        {% set suspected = clickstream.temporary('suspects', suspects) %}
+        {% set has_more = suspected and clickstream.purge_batches(topics | selectattr('raw', 'in', suspected) | list, round) %}
+        {% do clickstream.run('insert into ' ~ progress ~ ' select * from erasure_work') %}
+        {{ return('') if not has_more }}
+    {% endfor %}
+    {% do clickstream.refuse('The purge of erased people is not finished. Build again to continue it.') if topics %}
+{% endmacro %}
+
+
+{# The topics to purge: none while nobody is erased. A register of format 1 gains the columns that make it last for ever. #}
+{% macro prepare_purge() %}
+    {% set register = clickstream.meta_table('erasure') %}
+    {% if not (clickstream.fetch('exists ' ~ register)[0][0] and clickstream.fetch('select 1 from ' ~ register ~ ' limit 1')) %}
+        {{ return([]) }}
+    {% endif %}
+    {% if 'leads_until' not in clickstream.fetch('describe ' ~ register) | map(attribute=0) %}
+        {% do clickstream.run(
+            'alter table ' ~ register ~ ' ' ~ clickstream.on_cluster() ~ " add column if not exists until DateTime('UTC') default 4294967295, "
+            ~ "add column if not exists leads_until DateTime('UTC') default if(kind in ('user', 'order'), 4294967295, 0)"
+        ) %}
+    {% endif %}
+    {% for name, columns in {
+        'index': {'table_name': 'LowCardinality(String)', 'batch_id': 'UInt64 codec(Delta, ZSTD(1))', 'short_hash': 'UInt64 codec(T64, LZ4)'},
+        'progress': {'table_name': 'LowCardinality(String)', 'unit': 'UInt64', 'size': 'UInt64', 'logic': 'LowCardinality(String)'},
+    }.items() if not clickstream.fetch('exists ' ~ clickstream.meta_table('erasure_' ~ name))[0][0] %}
+        {% do clickstream.create_table(clickstream.meta_table('erasure_' ~ name), columns.items() | list, 'order by (' ~ columns | join(', ') ~ ')', 'ReplacingMergeTree') %}
+    {% endfor %}
+    {% set stored = clickstream.fetch('show tables from `' ~ clickstream.layer('stg') ~ '`') | map(attribute=0) | list %}
+    {% set topics = clickstream.declarations() | selectattr('raw', 'in', stored) | list %}
+    {% for table in [register, clickstream.meta_table('erasure_index')] + topics | map(attribute='raw_relation') | list %}
+        {% do clickstream.sync_replica(table) %}
+    {% endfor %}
+    {{ return(topics) }}
+{% endmacro %}
+
+
+{# A condition on batch_id: the purge has seen this batch. A replay that arrives during a build waits for the next. #}
+{% macro cleared_of_erased(raw) %}
+    {% set progress = clickstream.meta_table('erasure_progress') %}
+    {{ return('batch_id in (select unit from ' ~ progress ~ " where table_name = '" ~ raw ~ "')" if clickstream.fetch('exists ' ~ progress)[0][0] else 'true') }}
+{% endmacro %}
+
+
+{# Keeps a query's rows in the temporary table erasure_<name>, and returns their table names. #}
+{% macro temporary(name, sql) %}
+    {% do clickstream.run('drop temporary table if exists erasure_' ~ name) %}
+    {% do clickstream.run('create temporary table erasure_' ~ name ~ ' as ' ~ sql) %}
+    {{ return(clickstream.fetch('select distinct table_name from erasure_' ~ name) | map(attribute=0) | list) }}
 {% endmacro %}

@@ -1,65 +1,86 @@
 {#
-  The ids in the messages of one raw table, good or rejected. `fields` maps each kind of id to its JSON key;
-  the first is the message's own key. Where that cannot be read the message may be broken, so the ids are
-  searched for in its text.
+  Whom the messages of a topic are about, good or rejected. They are read from the raw text, as the declaration's
+  `person` key says: docs/erasure.md has its rules, and meta_subject_v.yml the columns.
 #}
-{% macro subjects_of(raw_table, fields) %}
-    {%- set own = fields | first -%}
-    {%- set text = {} -%}
-    {%- for kind, key in fields.items() -%}
-        {%- do text.update({kind: "trimBoth(if(message.1 != '', message." ~ key ~ ', ' ~ clickstream.found_in_text(key) ~ '))'}) -%}
+{% macro subjects_of(topic, condition='true', with_time=true) %}
+    {%- set kinds, nobody = {}, clickstream.placeholders() -%}
+    {%- for kind, fields in topic.get('person', {}).items() if kind != 'time' -%}
+        {%- do kinds.update({kind: [fields] if fields is string else fields}) -%}
     {%- endfor -%}
-    {%- set cookie = clickstream.as_cookie(text.cookie) if 'cookie' in text else "''" -%}
+    {%- set is_named = topic.key in kinds.values() | sum(start=[]) -%}
+    {%- do kinds.update({topic.raw: [topic.key]}) if topic.key in topic.fields and topic.key not in topic.get('computed', []) and not is_named -%}
+    {%- set own = (kinds.items() | rejectattr(0, 'in', ['user', 'cookie']) | selectattr(1, 'eq', [topic.key]) | map(attribute=0) | list + [''])[0] -%}
+    {#- Others may share a cookie, so it never takes an order with it. #}
+    {%- do kinds.pop('cookie', none) if own == 'order' -%}
+    {%- set time = topic.get('person', {}).get('time') or ('{' ~ topic.time ~ '}' if 'time' in topic else '') -%}
+    {%- set clock = modules.re.split('[{](.+?)[}]', time or '{' ~ topic.get('received_at', 'received_at') ~ '}') -%}
+    {%- set keys = [] -%}
+    {%- for field in (kinds.values() | sum(start=[])) + clock[1::2] if field[0] != '/' %}{% do keys.append(topic.get('paths', {}).get(field, field).split('.')[0]) %}{% endfor -%}
+    {#- ClickHouse analyses an alias anew wherever it is used, so each step is a subquery. #}
     select
-        '{{ raw_table }}' as table_name,
-        batch_id,
-        delivery_id,
-        raw,
-        {{ fields | list }} as kinds,
-        {{ clickstream.as_person_id(text.user) if 'user' in text else "''" }} as user_id,
-        {{ cookie }} as cookie,
-        {% for kind in ['click', 'event', 'hit'] -%}
-        ifNull(toString({{ clickstream.as_type(text[kind], 'UInt64' if kind == 'hit' else 'uuid') if kind in text else "''" }}), '') as {{ kind }}_id,
-        {% endfor -%}
-        {% if 'order' in text -%}
-        arrayFilter(id -> id != '', arrayMap(id -> ifNull({{ clickstream.normalize_order_id('id') }}, ''), {{ clickstream.as_list(text.order) }}))
-        {%- else -%}
-        emptyArrayString()
-        {%- endif %} as order_ids
+        '{{ topic.raw }}' as table_name,
+        * except (tokens),
+        arrayFirst(id -> startsWith(id, 'user:'), ids) as user,
+        arrayFirst(id -> startsWith(id, 'cookie:'), ids) as cookie,
+        arrayFirst(id -> startsWith(id, '{{ own or 'text' }}:'), ids) as own_id,
+        arrayFilter(id -> not match(id, '^(user|cookie|order|{{ own or 'text' }}):'), ids) as ties,
+        arrayFlatten(arrayMap(
+            id -> ['user:' || id, 'cookie:' || id],
+            arrayFilter(id -> not arrayExists(named -> endsWith(named, ':' || id), [user, cookie, own_id] || ties), tokens)
+        )) as mentions,
+        {{ 'true' if time else 'false' }} as has_time
+        {%- if with_time %},
+        {% for part in clock %}{{ part if loop.index is odd else 'times[' ~ loop.index // 2 ~ ']' }}{% endfor %} as stated,
+        {{ 'stated is null' if time else "own_id = ''" if own else 'true' }} as is_undated
+        {%- endif %}
     from (
-        select batch_id, delivery_id, raw, JSONExtract(raw, 'Tuple({{ fields.values() | join(' String, ') }} String)') as message
-        from {{ source('stg', raw_table) }}{% do ref('stg_topics') %}
+        select
+            batch_id,
+            delivery_id,
+            {%- if with_time %}
+            toInt64(ingest_ts) as received,
+            arrayMap(
+                (text, zone) -> toInt64({{ clickstream.as_time('text', 'zone') }}),
+                [{% for field in clock[1::2] %}left({{ clickstream.field_text(topic, field) }}, {{ -3 if topic.fields.get(field) == 'microseconds' else 64 }}){{ ', ' if not loop.last }}{% endfor %}],
+                [{% for field in clock[1::2] %}{{ 'sent_zone' if topic.fields.get(field, 'time') == 'time' else "''" }}{{ ', ' if not loop.last }}{% endfor %}]
+            ) as times,
+            {%- endif %}
+            {% for kind, fields in kinds.items() -%}
+            {%- set is_list = kind == 'order' and own != kind -%}
+            arraySlice(arrayFilter(id -> id != '{{ kind }}:', arrayMap(
+                text -> '{{ kind }}:' || {{ clickstream.spelled(kind, 'text', nobody) }},
+                arrayFlatten([{% for field in fields -%}
+                    arrayMap(list -> {{ clickstream.as_list('list') if is_list else '[list]' }}, [{{ clickstream.field_text(topic, field) }}])
+                    {{- ', ' if not loop.last }}{% endfor %}])
+            )), 1, {{ 5000 if is_list else 1 }}) ||
+            {% endfor -%}
+            {{ 'emptyArrayString()' if own else "['text:' || hex(sipHash128(raw))]" }} as ids,
+            arrayDistinct(arrayMap(text -> {{ clickstream.mentioned('text') }}, arrayConcat(
+                {%- for hint, before, id in clickstream.mention_patterns() %}
+                if({{ hint }}, extractAll(raw, {{ clickstream.literal('(?i)(?:' ~ before ~ ')?(' ~ id ~ ')') }}), []){{ ',' if not loop.last }}
+                {%- endfor %}
+            ))) as tokens
+        from (
+            select
+                *,
+                if(timezone in (select time_zone from system.time_zones), toString(timezone), '') as sent_zone,
+                JSONExtract(raw, 'Tuple(`{{ keys | unique(true) | join('` String, `') }}` String)') as message,
+                startsWith(raw, '{') and message != defaultValueOfArgumentType(message) as is_read
+            from {{ topic.raw_relation }}
+            where {{ condition }}
+        )
     )
 {%- endmacro %}
 
 
-{% macro found_in_text(key, message='raw') -%}
-    trim(leading '"' from extract({{ message }}, '(?i)"{{ key }}"\\s*:\\s*\\[?\\s*(?:null|("[^"]*|[^",}\\]]*))'))
-{%- endmacro %}
-
-
-{# E-mail addresses and UUIDs are the same in any case. Other ids may not be. #}
-{% macro as_person_id(text) -%}
-    if(position({{ text }}, '@') > 0 or {{ clickstream.as_uuid(text) }} is not null, lowerUTF8({{ text }}), {{ text }})
-{%- endmacro %}
-
-
-{# Zero is what trackers send when there is no cookie, so it is nobody's. #}
-{% macro as_cookie(text) -%}
+{# A field's text. In a message that is no JSON, its name is searched for. #}
+{% macro field_text(topic, field) -%}
+    {%- set path = topic.get('paths', {}).get(field, field).split('.') -%}
+    {%- set top = 'message.`' ~ path[0] ~ '`' -%}
+    {{ return('extract(raw, ' ~ clickstream.literal(field[1:-1]) ~ ')') if field[0] == '/' -}}
     multiIf(
-        match({{ text }}, '^[0-]*$'), '',
-        {{ clickstream.as_integer(text, 'UInt64') }} is null, {{ clickstream.as_person_id(text) }},
-        toString(assumeNotNull({{ clickstream.as_integer(text, 'UInt64') }}))
+        is_read, {{ 'JSONExtract(' ~ top ~ ', ' ~ (path[1:] + ['String']) | map('tojson') | join(', ') | replace('"', "'") ~ ')' if path[1:] else top }},
+        {{ "position(raw, '\\t') > 0, splitByChar('\\t', raw)[" ~ (topic.tsv.index(field) + 1) ~ '],' if field in topic.get('tsv', []) }}
+        trim(leading '"' from extract(raw, '(?i)"{{ path[-1] }}"\\s*:\\s*\\[?\\s*(?:null|("[^"]*|[^",}\\]]*))'))
     )
-{%- endmacro %}
-
-
-{# clickstream/erasure/register.py hashes the same way. #}
-{% macro erasure_hash(id) -%}
-    sipHash128ReferenceKeyed(assumeNotNull((select min(secret) from {{ clickstream.meta_table('erasure_key') }})), {{ id }})
-{%- endmacro %}
-
-
-{% macro is_erased(id) -%}
-    {{ clickstream.erasure_hash(id) }} in (select id_hash from {{ clickstream.meta_table('erasure') }})
 {%- endmacro %}

@@ -1,17 +1,21 @@
 models:
   - name: meta_erasure
     description: >
-      The ids that `clickstream erase` has erased, as keyed hashes: one row for each id. Every build removes the new
-      STG messages that carry one of them, before ODS reads any.
+      The register of erased ids, as keyed hashes: one row for each id and each time that it was registered. Every
+      build removes the new STG messages that it covers, before ODS reads any. The year 2106 stands for ever.
     columns:
       - name: id_hash
         description: SipHash-128 of the tagged id, under the key in `meta.erasure_key`.
       - name: kind
-        description: "`user`, `cookie`, `order`, `click`, `event` or `hit`."
+        description: "`user`, `cookie`, `order`, or the kind of a message's key."
       - name: request_id
-        description: A random number for each `erase` command; 0 for the keys of the messages that a purge removed.
+        description: A random number for each write, by which the purge knows what it has yet to search for.
       - name: erased_at
-        description: When the id was erased.
+        description: When the row was written.
+      - name: until
+        description: Messages with this id are removed if they happened by this moment.
+      - name: leads_until
+        description: A cookie that is seen with this id is erased up to this moment.
 
   - name: meta_erasure_key
     description: >
@@ -20,3 +24,13 @@ models:
     columns:
       - name: secret
         description: 128 random bits.
+
+  - name: meta_erasure_sql_v
+    description: One row of SQL expressions, with which `clickstream erase` spells and hashes ids as the purge does.
+    columns:
+      - name: user_spelling
+        description: The column `text` as a user's id; empty if it means nobody.
+      - name: cookie_spelling
+        description: The same for a cookie.
+      - name: id_hash
+        description: The hash of the tagged id in the column `id`.

@@ -7,7 +7,7 @@ sources:
         description: The databases that are ours.
         columns:
           - {name: id, description: "The warehouse's random id. Its consumer groups carry it."}
-          - {name: database, description: "A database that was empty when we took it."}
+          - {name: database, description: "A database that was empty when we took it. Empty for the id of a restored copy."}
           - {name: created_at, description: "When we took it."}
       - name: build
         description: Each dbt run that may write. The one with the highest number is the writer.
@@ -41,3 +41,16 @@ sources:
           - {name: rows_removed, description: "How many rows were removed."}
           - {name: rows_left, description: "How many of the batch's rows remain."}
           - {name: removed_at, description: "When."}
+      - name: erasure_index
+        description: Which ids each STG batch holds, so that the purge searches no other. It exists once someone is erased.
+        columns:
+          - {name: table_name, description: "The raw table."}
+          - {name: batch_id, description: "{{ doc('batch_id') }}"}
+          - {name: short_hash, description: "The first 40 bits of an id's hash."}
+      - name: erasure_progress
+        description: What the purge has dealt with. It exists once someone is erased.
+        columns:
+          - {name: table_name, description: "The raw table, or `erasure`."}
+          - {name: unit, description: "A batch id, or a `request_id` of the register."}
+          - {name: size, description: "Its rows at that time."}
+          - {name: logic, description: "A hash of the SQL that read the batch's ids."}

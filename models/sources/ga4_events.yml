@@ -17,7 +17,10 @@ sources:
             unset: (not set)
             # Their order is not fixed.
             not_content: [properties, products]
-            person: {cookie: user_pseudo_id, user: user_id, order: ecommerce.transaction_id}
+            person:
+              user: user_id
+              cookie: user_pseudo_id
+              order: [ecommerce.transaction_id, '/"transaction_id"\s*,\s*"value"\s*:[^}]*?_value"\s*:\s*"?([^n",}\s][^",}]*)/']
             fields:
               event_timestamp: microseconds
               event_name: label

@@ -14,7 +14,7 @@ sources:
             version: updated_at
             required: {status: bad_status, total: bad_total}
             not_content: [snapshot_date]
-            person: {order: order_id, user: user_id}
+            person: {order: order_id, user: [user_id, email]}
             fields:
               order_id: order_id
               user_id: id

@@ -15,7 +15,11 @@ sources:
             needs_zone: true
             # A retry gets new times.
             not_content: [timestamp, sentAt, receivedAt]
-            person: {cookie: anonymousId, user: userId, order: properties.order_id}
+            person:
+              user: userId
+              cookie: anonymousId
+              order: [properties.order_id, properties.orderId]
+              time: coalesce({timestamp}, {originalTimestamp} + ifNull({receivedAt} - {sentAt}, 0), {receivedAt})
             fields:
               messageId: id
               anonymousId: id

@@ -16,7 +16,12 @@ sources:
             rejects: {bad_json: has_broken_json}
             # A retry gets new times.
             not_content: [collector_tstamp, event_tstamp]
-            person: {cookie: domain_userid, user: user_id, order: tr_orderid}
+            # An app's cookie and an order's id are in entities, whose JSON may be held as text.
+            person:
+              user: user_id
+              cookie: [domain_userid, '/client_session[^}]*?"(?:userId|user_id)\\*"\s*:\s*\\*"([^"\\]+)/']
+              order: [tr_orderid, '/ecommerce.transaction[^}]*?"transaction_id\\*"\s*:\s*\\*"?([^"\\,}]+)/']
+              time: coalesce({derived_tstamp}, {collector_tstamp})
             fields:
               event_id: id
               user_id: id
