@@ -5,6 +5,7 @@ from typing import NoReturn
 
 import typer
 
+from clickstream.commands.backup import backup, restore
 from clickstream.commands.build import PASS_THROUGH, build
 from clickstream.commands.check import check
 from clickstream.commands.dashboard import dashboard
@@ -49,6 +50,8 @@ app.command()(docs)
 app.command()(lesson)
 app.command()(dashboard)
 app.command()(init)
+app.command()(backup)
+app.command()(restore)
 app.command()(reset)
 
 

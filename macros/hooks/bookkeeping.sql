@@ -15,8 +15,9 @@
         ) if '`' ~ database ~ '`.`' ~ table ~ '`' not in teams %}
     {% endfor %}
 
-    {% do clickstream.run('create database if not exists `' ~ clickstream.layer('meta') ~ '` ' ~ clickstream.on_cluster()) if unclaimed %}
-    {% do clickstream.run('create database if not exists `' ~ clickstream.layer('stg') ~ '` ' ~ clickstream.on_cluster()) if unclaimed %}
+    {% for database in unclaimed %}
+        {% do clickstream.run('create database if not exists `' ~ database ~ '` ' ~ clickstream.on_cluster()) %}
+    {% endfor %}
     {% do clickstream.create_bookkeeping(tables) %}
     {% if unclaimed %}
         {% set id = claims[0][1] if claims else invocation_id | replace('-', '') %}

@@ -1,5 +1,6 @@
 """What the tests of the runtime share."""
 
+import re
 import socket
 import subprocess
 import sys
@@ -7,7 +8,10 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlencode
+
+from tests.conftest import ROOT
 
 
 @dataclass
@@ -41,6 +45,21 @@ def run(*command, **options):
     result = subprocess.run([str(part) for part in command], capture_output=True, text=True, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
+
+
+def plain_dbt(settings, *command):
+    """dbt at the root. Only where it writes differs from a user's shell, so that the checkout stays clean."""
+    folder = settings.home / "dbt"
+    paths = {
+        "DBT_TARGET_PATH": str(folder / f"{settings.prefix}target"),
+        "DBT_LOG_PATH": str(folder / "logs"),
+    }
+    dbt = Path(sys.executable).with_name("dbt")
+    return run(dbt, "--no-use-colors", *command, cwd=ROOT, env=settings.environment() | paths)
+
+
+def warnings(output):
+    return re.findall(r"(?im)^.*(?:\bwarn(?:ing)?\b(?!=0)|deprecat).*$", output)
 
 
 def eventually(probe, timeout=60):

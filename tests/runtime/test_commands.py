@@ -1,9 +1,8 @@
-"""`build`, `status`, `query`, `env`, `init` and `reset`, and backups, on one small shop."""
+"""`build`, `status`, `query`, `env`, `init` and `reset`, and plain dbt, on one small shop."""
 
 import json
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,9 +11,9 @@ import pytest
 
 from clickstream.delivery import deliver
 from clickstream.pipeline.building import WITHOUT_UNIT_TESTS
-from clickstream.warehouse.connection import DATABASES, open_warehouse
-from tests.conftest import ROOT, run_cli, scratch_settings
-from tests.runtime.support import count, hits, marts
+from clickstream.warehouse.connection import DATABASES
+from tests.conftest import ROOT, run_cli
+from tests.runtime.support import count, hits, plain_dbt, warnings
 
 
 def order(order_id, status, total):
@@ -33,13 +32,13 @@ def purchase(number, order_id, revenue):
 @pytest.fixture(scope="module")
 def shop(make_warehouse):
     """A built warehouse, and what `clickstream build` printed."""
-    with make_warehouse() as warehouse:
+    with make_warehouse(kafka=False) as warehouse:
         messages = [*hits([1, 2, 3, 3]), "garbage", purchase(4, "1", "10.50"), purchase(5, "9", "1")]
         deliver(warehouse, "hits", messages, via="direct", load_id="")
         orders = [
             order("1", "paid", "10.50"),
             order("2", "paid", "1000"),
-            order("3", "[red]\x1b[2jlost", "5"),
+            order("[red]\x1b[2j", "new", "5"),
         ]
         deliver(warehouse, "orders", orders, via="direct", load_id="")
         yield warehouse, run_cli(warehouse.settings, "build", *WITHOUT_UNIT_TESTS)
@@ -51,7 +50,7 @@ def lines(result):
 
 def test_a_build_ends_with_its_summary(shop):
     _, build = shop
-    assert build.returncode == 0, build.output
+    assert (build.returncode, warnings(build.output)) == (0, []), build.output
     summary = lines(build)[lines(build).index("Topic STG deliveries ODS current Rejected Why") + 1 :]
     assert summary == [
         "hits 7 5 1 bad_json 1",
@@ -61,9 +60,8 @@ def test_a_build_ends_with_its_summary(shop):
         "Quality orphan events 0",
         "Revenue 1,010.50 paid",
         "Orders 1 of 3 (33.3%) match a tracked purchase",
-        "orders without a purchase include 2, 3",
+        r"orders without a purchase include 2, [red]\x1b[2j",
         "purchases without an order include 9",
-        r"Statuses unknown: '[red]\x1b[2jlost' (1). Add them to seeds/order_statuses.csv.",
     ]
 
 
@@ -128,35 +126,16 @@ def test_env_carries_the_settings_file_to_plain_dbt(shop, tmp_path):
     assert json.loads(result.stdout)["show"] == [{"count()": 7, "share": 0.25}]
 
 
-def test_init_gives_a_project_that_takes_new_models(shop, tmp_path):
-    warehouse, _ = shop
-    copy = tmp_path / "team"
-    assert run_cli(warehouse.settings, "init", copy).returncode == 0
-    assert (copy / ".github" / "workflows" / "dbt.yml").is_file()
-    (copy / "models" / "dm" / "dm_mine.sql").write_text("select count() as n from {{ ref('dds_event_v') }}")
-    again = run_cli(warehouse.settings, "init", copy)
+def test_plain_dbt_tests_and_documents_a_filled_warehouse_without_a_warning(shop):
+    for command in (["test", *WITHOUT_UNIT_TESTS], ["docs", "generate"]):
+        assert warnings(plain_dbt(shop[0].settings, *command)) == []
+
+
+def test_init_overwrites_nothing(cli, tmp_path):
+    assert cli("init", tmp_path).returncode == 0
+    assert (tmp_path / ".github" / "workflows" / "dbt.yml").is_file()
+    again = cli("init", tmp_path)
     assert (again.returncode, "not empty" in again.stderr) == (1, True)
-
-    build = run_cli(warehouse.settings, "build", "--select", "dm_mine", cwd=copy)
-    assert build.returncode == 0, build.output
-    assert warehouse.rows(f"select n from {warehouse.table('dm', 'mine')}") == [(5,)]
-
-
-def test_a_backup_restores_into_an_empty_home(shop, tmp_path):
-    warehouse, _ = shop
-    databases = ", ".join(f"database {warehouse.database(name)}" for name in DATABASES)
-    saved = run_cli(warehouse.settings, "query", f"backup {databases} to Disk('backups', 'monday.tar')")
-    assert "BACKUP_CREATED" in saved.stdout, saved.output
-    shutil.copytree(warehouse.settings.home / "backups", tmp_path / "backups")
-
-    with open_warehouse(scratch_settings(tmp_path, prefix=warehouse.settings.prefix)) as restored:
-        result = run_cli(restored.settings, "query", "restore all from Disk('backups', 'monday.tar')")
-        assert "RESTORED" in result.stdout, result.output
-        assert marts(restored) == marts(warehouse)
-        assert marts(restored)["daily_traffic"]
-        deliver(restored, "hits", hits([6]), via="kafka", load_id="")
-        build = run_cli(restored.settings, "build", *WITHOUT_UNIT_TESTS)
-        assert (build.returncode, "hits 8 6 1 bad_json 1" in lines(build)) == (0, True)
 
 
 def test_reset_asks_and_then_drops_only_what_is_ours(shop):

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pytest
 
 from clickstream.core.errors import ClickstreamError
+from clickstream.core.sources import declarations
 from clickstream.delivery import MAX_MESSAGE_BYTES, deliver, open_sender
 from clickstream.delivery.direct import DirectSender
 from clickstream.engine.process import running_engine
@@ -97,7 +98,7 @@ def test_a_full_refresh_under_a_running_producer_loses_nothing(staged):
         producer = pool.submit(produce)
         try:
             eventually(lambda: producer.done() or count(staged, "hits_raw"))
-            run_dbt_or_fail(staged, ["build", "--full-refresh", *WITHOUT_UNIT_TESTS])
+            run_dbt_or_fail(staged, ["build", "--full-refresh", "--select", "+ods_hit", *WITHOUT_UNIT_TESTS])
         finally:
             refreshed.set()
     sent = producer.result()
@@ -113,7 +114,8 @@ def test_a_send_that_does_not_reach_stg_fails(staged, via):
 
 
 def test_data_survives_a_kill_and_a_restart_of_the_engine(tmp_path):
-    settings = scratch_settings(tmp_path, topics=dict.fromkeys(["browser_events", "location_events"]))
+    off = dict.fromkeys(declarations().keys() - {"hits"})
+    settings = scratch_settings(tmp_path, topics=off)
     with up(settings) as process, open_warehouse(settings) as warehouse:
         deliver(warehouse, "hits", hits(range(100)), via="kafka", load_id="before")
         process.send_signal(signal.SIGKILL)
@@ -127,6 +129,6 @@ def test_data_survives_a_kill_and_a_restart_of_the_engine(tmp_path):
         with pytest.raises(ClickstreamError, match="switched off"):
             deliver(warehouse, "browser_events", ["{}"], via="direct", load_id="off")
     with open_warehouse(settings) as warehouse:
-        renamed = Warehouse(warehouse.settings.replace(topics={"hits": "my_hits"}), warehouse.engine)
+        renamed = Warehouse(warehouse.settings.replace(topics=off | {"hits": "my_hits"}), warehouse.engine)
         deliver(renamed, "hits", hits([200]), via="kafka", load_id="renamed")
         assert count(warehouse, "hits_raw", "(uniqExact(raw), countIf(kafka_topic = 'my_hits'))") == (201, 1)

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from clickstream.core.errors import ClickstreamError
+from clickstream.core.sources import declarations
 from clickstream.delivery import deliver
 from clickstream.delivery.guards import refuse_mixing
 from clickstream.warehouse.dbt import failures, run_dbt
@@ -31,7 +32,7 @@ def groups(warehouse):
 def test_consumer_groups_carry_the_warehouses_own_id(pair):
     assert len({warehouse.identity() for warehouse in pair}) == 2
     for warehouse in pair:
-        assert [warehouse.identity() in group for group in groups(warehouse)] == [True] * 6
+        assert [warehouse.identity() in group for group in groups(warehouse)] == [True] * len(declarations())
 
 
 def test_warehouses_on_the_built_in_broker_get_only_their_own_messages(pair):

@@ -2,9 +2,11 @@
 
 import itertools
 import re
+import shutil
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -57,8 +59,9 @@ def kcat(kafka, settings, messages):
 
 
 def leaks(settings, output):
-    """Where a password shows, plain or as escaped bytes: in this output, a log, or one of dbt's artifacts."""
-    files = [*(settings.home / "dbt").rglob("*"), settings.home / "engine" / "engine.log"]
+    """Where a password shows, plain or as escaped bytes: in this output, a log, an artifact or a backup."""
+    files = [file for folder in ("dbt", "backups") for file in (settings.home / folder).rglob("*")]
+    files.append(settings.home / "engine" / "engine.log")
     texts = {"output": output} | {file: file.read_text(errors="replace") for file in files if file.is_file()}
     secret = re.compile("Secret-in-no-log|" + r"\W+".join(f"x{byte:02x}" for byte in b"Secret"))
     return [name for name, text in texts.items() if secret.search(text)]
@@ -90,9 +93,10 @@ def test_a_generated_day_passes_its_check_over_sasl_and_tls_and_no_secret_leaks(
             ["build", *WITHOUT_UNIT_TESTS],
             ["check"],
             ["status"],
+            ["backup"],
         )
         results = [run_cli(secure, *command) for command in commands]
-        assert [result.returncode for result in results] == [0] * 4, [result.output for result in results]
+        assert [result.returncode for result in results] == [0] * 5, [result.output for result in results]
         run_dbt_or_fail(warehouse, ["docs", "generate", "--static"])
         definitions = warehouse.rows("select create_table_query from system.tables where database = 'stg'")
         refused = run_cli(secure.replace(kafka_sasl_password="wrong"), "generate", "--day", 1)
@@ -125,8 +129,44 @@ def test_credentials_go_into_the_tables_when_the_server_has_none(kafka, settings
         assert result.returncode == 0, result.output
         deliver(server, "hits", hits(range(10)), via="kafka", load_id="")
         definition = str(server.rows("show create table stg.hits_kafka"))
+        assert run_cli(server.settings, "backup").returncode == 0
     assert "kafka_sasl_password = '*****'" in result.output
     assert leaks(secure, result.output + definition) == []
+
+
+def test_a_restored_copy_gets_the_messages_since_its_backup_and_takes_none_from_the_original(
+    warehouse, tmp_path
+):
+    done = threading.Event()
+
+    def produce():
+        with open_sender(warehouse, "kafka") as sender:
+            sent = 0
+            while not done.wait(0.05):
+                sender.send("hits", hits(range(sent, sent := sent + 20)), load_id="")
+        return sent
+
+    with ThreadPoolExecutor() as pool:
+        warehouse.ensure_staging()
+        producer = pool.submit(produce)
+        try:
+            eventually(lambda: producer.done() or distinct(warehouse))
+            saved = run_cli(warehouse.settings, "backup", "live.tar")
+        finally:
+            done.set()
+    assert saved.returncode == 0, saved.output
+    sent = producer.result()
+    deliver(warehouse, "hits", hits(range(sent, sent + 100)), via="kafka", load_id="")
+
+    shutil.copytree(warehouse.settings.home / "backups", tmp_path / "copy" / "backups")
+    with open_warehouse(warehouse.settings.replace(home=tmp_path / "copy", port=free_port())) as copy:
+        restored = run_cli(copy.settings, "restore", "live.tar")
+        assert restored.returncode == 0, restored.output
+        deliver(warehouse, "hits", hits(range(sent + 100, sent + 200)), via="kafka", load_id="")
+        assert distinct(warehouse) == sent + 200
+        eventually(lambda: distinct(copy) == sent + 200)
+        assert count(copy, "hits_raw") > sent + 200
+        assert_each_counts_once(copy, sent + 200)
 
 
 def test_the_broker_dies_and_returns_mid_send(kafka, warehouse):
