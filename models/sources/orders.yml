@@ -51,7 +51,7 @@ sources:
                   refunded: [refunded amount, refund amount, refunded total, total refunded, refund]
                   currency: [order currency, currency code]
                   is_test: [test, test order]
-                  sku: [item sku, product sku, product id, item id]
+                  sku: [item sku, product sku, product id, item id, product, item, product name, item name]
                   qty: [quantity, item quantity, item qty]
                   price: [unit price, item price]
                   line_total: [item total, line amount]

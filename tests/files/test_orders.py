@@ -171,6 +171,7 @@ ASSEMBLED = {
         table("total,refunded", "1,100,", "1,,30"),
         [("100", "30", [])],
     ),
+    "items without prices": (table("total,product", "1,27,Tee", "1,27,Cap"), [("27", None, [])]),
     "a returned item": (table("sku,qty,price", "1,A,2,10", "1,A,-1,10"), [("20", "10", [A])]),
     "a refund of two items": (
         table("total,sku,qty,price", "1,27,A,2,10", "1,27,B,1,5", "1,-15,A,-1,10", "1,-15,B,-1,5"),
@@ -194,6 +195,13 @@ def test_rows_become_orders(content, expected):
     assert orders(json.dumps(rows), "total", "refunded") == expected
 
 
+def test_a_refund_on_a_json_line_of_its_own_reduces_its_order():
+    order = {"order_id": 1, "status": "paid", "created_at": AT, "total": 100}
+    lines = [json.dumps(order), "{broken", json.dumps(order | {"status": "refunded", "total": -30})]
+    (_, whole), broken = read_file("\n".join(lines), "export")[1]
+    assert (json.loads(whole)["refunded"], broken) == ("30", (2, "{broken"))
+
+
 def test_an_item_keeps_the_cells_of_its_row():
     (order,) = messages(table("sku,price,title", "1,A,10,Tee", "1,B,5,Cap"))
     assert (order["title"], order["items"][1]["title"]) == ("Tee", "Cap")
@@ -204,6 +212,7 @@ def test_an_item_keeps_the_cells_of_its_row():
     [
         (table("total,type,parent_id", "2,5,,", "9,-30,refund,1"), "refunds order '1', which the file lacks"),
         (table("sku,qty,price,total", "1,A,2,10,18", "1,B,1,5,4"), "--map line_total=COLUMN"),
+        (table("total", "1,5") + f"refunded,{AT},2,-30\n", "refunds order '2', which the file lacks"),
         (table("sku,price,user_id", "1,A,10,ann", "1,B,5,bob"), "another user_id than on line 2"),
     ],
 )

@@ -49,7 +49,8 @@ def is_item(row: Row) -> bool:
 def is_marked_refund(row: Row) -> bool:
     if _REFUND.fullmatch(str(row.get("row_type"))) or str(row.get("status")).lower() == "refund":
         return True
-    return _parent(row) is not None and _is_negative(row.get("total"))
+    says_so = _parent(row) is not None or _REFUND.search(str(row.get("status")))
+    return bool(says_so) and _is_negative(row.get("total"))
 
 
 def _parent(row: Row) -> Any:
@@ -177,7 +178,8 @@ class Assembler:
         for name in _ITEM:
             order.pop(name, None)
         # An item keeps the cells in which its row differs from the order's.
-        order["items"] = [
+        has_prices = any("price" in row or "line_total" in row for row in rows)
+        order["items" if has_prices else "items without prices"] = [
             {key: value for key, value in row.items() if order.get(key) != value} | item(*map(row.get, _ITEM))
             for row in rows
         ]
