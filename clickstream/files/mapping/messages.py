@@ -74,6 +74,7 @@ class Mapper:
         cleaner = self._cleaner(typed=True, zone=self._options.timezone or "UTC")
         rewriter = objects.Rewriter(self._naming, cleaner)
         chunks = objects.split_batches(stream.chunks, layout.batch) if layout.batch else stream.chunks
+        is_rewritten = (stream.export and not layout.as_sent) or rewriter.learn(stream.sample)
         if layout.reader == "metrica":
             for chunk in chunks:
                 rows, others = objects.as_table(chunk, stream.headers, self._binary)
@@ -86,7 +87,7 @@ class Mapper:
                 for line, members in objects.records_of(chunks)
             )
             yield from self._orders(records, strict=stream.export)
-        elif (stream.export and not layout.as_sent) or rewriter.learn(stream.sample):
+        elif is_rewritten:
             yield from chunked(rewriter.messages(chunks))
         else:
             yield from chunks

@@ -121,17 +121,18 @@ def _width_without_header(lines: list[str], clues: Clues) -> int:
 
 
 def _stream(chunks: Iterator[Chunk], clues: Clues, *, export: bool = False) -> Stream | None:
-    first = next(chunks, None)
-    if first is None:
+    # A last line without its line feed comes in a chunk of its own.
+    head = list(itertools.islice(chunks, 2))
+    if not head:
         return None
-    messages = first.messages[:SAMPLE].to_pylist()
+    messages = [message for chunk in head for message in chunk.messages[:SAMPLE].to_pylist()][:SAMPLE]
     sample = []
     for members in filter(None, map(members_of, messages)):
         batches = [members[key] for key in clues.batches if isinstance(members.get(key), list)]
         sample += [members, *(item for batch in batches for item in batch[:SAMPLE] if isinstance(item, dict))]
     return Stream(
-        itertools.chain([first], chunks),
-        int(first.lines[0]),
+        itertools.chain(head, chunks),
+        int(head[0].lines[0]),
         export,
         sample=sample,
         headers=list({key: None for members in sample for key in members}),
