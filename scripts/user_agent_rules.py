@@ -21,14 +21,13 @@ def translated(regex: re.Pattern[str], family: str | None, version: str | None) 
 
 def rows() -> Iterator[tuple[str | int, ...]]:
     yield "field", "position", "pattern", "family", "version"
-    for position, rule in enumerate(USER_AGENT_PARSERS, 1):
-        yield (
-            "browser",
-            position,
-            *translated(rule.user_agent_re, rule.family_replacement, rule.v1_replacement),
-        )
-    for position, rule in enumerate(OS_PARSERS, 1):
-        yield "system", position, *translated(rule.user_agent_re, rule.os_replacement, rule.os_v1_replacement)
+    browsers = [
+        (rule.user_agent_re, rule.family_replacement, rule.v1_replacement) for rule in USER_AGENT_PARSERS
+    ]
+    systems = [(rule.user_agent_re, rule.os_replacement, rule.os_v1_replacement) for rule in OS_PARSERS]
+    for field, rules in [("browser", browsers), ("system", systems)]:
+        for position, rule in enumerate(rules, 1):
+            yield field, position, *translated(*rule)
 
 
 if __name__ == "__main__":

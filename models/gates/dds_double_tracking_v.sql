@@ -5,17 +5,18 @@ with starts as (
     group by source
 ),
 
-assumeNotNull((
-    select arraySort((name, day) -> (day, name), groupArray(source), groupArray(since)) from starts
-)) as by_age,
+ages as (
+    select arraySort((name, day) -> (day, name), groupArray(source), groupArray(since)) as oldest_first from starts
+),
 
 -- The advice is to hand over from the source that started first, on the first day of the overlap.
 handovers as (
     select
         *,
-        arraySort(name -> indexOf(by_age, name), sources) as pair,
+        arraySort(name -> indexOf(oldest_first, name), sources) as pair,
         min(event_date) over (partition by sources) as first_day
     from {{ ref('dds_overlap_audit') }}
+    cross join ages
 )
 
 select

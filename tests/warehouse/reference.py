@@ -192,7 +192,10 @@ class Reference:
         for day, keys in grouped(self.delivered, lambda e: e.day).items():
             if current := [e for e in keys if not e.cancelled]:
                 deliveries = sum(e.deliveries for e in keys)
-                lag = max(max(int((e.first_received - e.time).total_seconds()), 0) for e in current)
+                lag = max(
+                    max(int((e.first_received - e.time.replace(microsecond=0)).total_seconds()), 0)
+                    for e in current
+                )
                 status = "provisional" if (newest - day).days < 7 else "settled"
                 yield (
                     day,

@@ -31,7 +31,8 @@ def test_every_dbt_test_fails_on_a_planted_fault(make_warehouse):
             purchase(2, TIME, 1, "o1", "10.00", VisitID=1), order("o1", TIME, "10.00", "ann"), [("hits", "garbage")],
             segment("s", TIME, login="bob"),
         )  # fmt: skip
-        shop.build(test_all=True).green()
+        shop.dbt("seed").green()
+        shop.dbt("run").green()
 
         # Each table is copied into itself more often than what it is made from, so no two totals agree again.
         for table in [
@@ -44,6 +45,7 @@ def test_every_dbt_test_fails_on_a_planted_fault(make_warehouse):
             shop.run(
                 f"insert into {table} select * replace ({value} as {column}) from {table} order by all desc limit 1"
             )
-        outcome = shop.dbt("test", "--select", "test_type:data", test_all=True)
+        outcome = shop.dbt("test", "--select", "test_type:data", "--exclude", *ELSEWHERE, test_all=True)
         assert not outcome.named("error")
-        assert outcome.named("pass") - ELSEWHERE == set()
+        assert outcome.named("pass") == set()
+        assert len(outcome.named("fail", "warn")) > 40

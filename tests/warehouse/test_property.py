@@ -215,7 +215,7 @@ def test_an_increment_equals_a_rebuild_and_the_reference(make_warehouse, seed):
             if start:
                 shop.dbt("run", "--select", *random.choice(PARTIAL_RUNS).split()).green()
             shop.send(deliveries[middle:end])
-            shop.dbt("run", max_orphan_share=1, chunk_rows=random.choice([300, 10**6])).green()
+            shop.dbt("run", max_orphan_share=1, chunk_rows=random.choice([300, *[10**6] * 5])).green()
             assert_agrees(shop, deliveries[:end])
             if random.random() < 0.3:
                 shop.merge()

@@ -1,15 +1,19 @@
 """Pages, channels, touches, robots, logins and private values, through every tracker. Two builds serve all cases."""
 
 import itertools
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
 from crawleruseragents import CRAWLER_USER_AGENTS_DATA
 from ua_parser import parse_os, parse_user_agent
 
+from tests.conftest import ROOT
 from tests.warehouse import agents
 from tests.warehouse.shop import Shop, hit, order
 from tests.warehouse.tellers import SOURCES, WITH_AGENT, WITH_LOGIN, client_id, tell
+from tests.warehouse.trackers import contexts, described
 from tests.warehouse.traffic_cases import (
     AD,
     CHANNELS,
@@ -122,6 +126,17 @@ def tell_logins(story, source):
     story.add(source, None, day="2026-03-04", event="shipped", url=None, user_agent="python-requests/2.32.3")
 
 
+def tell_what_only_some_can(story):
+    for page, sent in [("last", "02"), ("first", "01")]:
+        clock = {"originalTimestamp": f"2026-03-02T10:00:{sent}Z"}
+        story.add(
+            "segment", "sequence", url=f"{SITE}/{page}", referer=GOOGLE if page == "last" else SITE, **clock
+        )
+    flag = contexts(described("com.iab.snowplow/spiders_and_robots", {"spiderOrRobot": True}))
+    story.add("snowplow", "flagged", derived_contexts=flag)
+    story.add("segment", "checkout", event="Checkout Started", order_id="not yet", amount=5)
+
+
 @pytest.fixture(scope="module")
 def story(make_warehouse):
     story = Story()
@@ -130,6 +145,7 @@ def story(make_warehouse):
         tell_visits(story, source)
     for source in WITH_LOGIN:
         tell_logins(story, source)
+    tell_what_only_some_can(story)
     for source in WITH_AGENT:
         for agent in [*KNOWN_ROBOTS, *agents.PEOPLE, *DEVICES]:
             story.add(source, ("agent", agent), user_agent=agent)
@@ -196,6 +212,12 @@ def test_events_of_one_second_take_their_true_order_and_the_funnel_needs_no_path
     assert story.rows(source, "funnel", "funnel_depth", **session) == [("4",)]
 
 
+def test_a_sources_sequence_and_flag_count_and_a_checkout_is_no_purchase(story):
+    assert story.rows("segment", "sequence", "entry_page", "{dds}.session", "1") == [("/first",)]
+    assert story.rows("snowplow", "flagged", "excluded_as", "{dds}.excluded_event_v") == [("bot",)]
+    assert story.rows("segment", "checkout", "event_type, purchase_id") == [("Checkout Started", "[]")]
+
+
 @pytest.mark.parametrize("source", WITH_AGENT)
 def test_robots_are_excluded_and_people_are_not(story, source):
     excluded = story.each(source, "agent", "excluded_as", "{dds}.excluded_event_v")
@@ -210,6 +232,11 @@ def test_nearly_all_known_crawlers_are_caught_and_counted(story):
     assert total == story.shop.value(
         "select (select sum(events) from {dm}.excluded_traffic_daily) + (select sum(events) from {dm}.daily_traffic)"
     )
+
+
+def test_the_seed_of_user_agents_is_the_installed_librarys():
+    written = subprocess.check_output([sys.executable, ROOT / "scripts/user_agent_rules.py"], text=True)
+    assert written == (ROOT / "seeds/generated/user_agent_rules.csv").read_text()
 
 
 def test_browser_and_system_are_what_ua_parser_says(story):
