@@ -1,6 +1,10 @@
 {{ config(schema='dds', alias='double_tracking_v') }}
 
-with starts as (
+with audit as (
+    select * from {{ ref('dds_overlap_audit') }}
+),
+
+starts as (
     select toString(source) as source, min(event_date) as since from {{ ref('dds_event_daily') }}
     group by source
 ),
@@ -15,7 +19,7 @@ handovers as (
         *,
         arraySort(name -> indexOf(oldest_first, name), sources) as pair,
         min(event_date) over (partition by sources) as first_day
-    from {{ ref('dds_overlap_audit') }}
+    from audit
     cross join ages
 )
 

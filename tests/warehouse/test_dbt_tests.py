@@ -45,7 +45,7 @@ def test_every_dbt_test_fails_on_a_planted_fault(make_warehouse):
             shop.run(
                 f"insert into {table} select * replace ({value} as {column}) from {table} order by all desc limit 1"
             )
-        outcome = shop.dbt("test", "--select", "test_type:data", "--exclude", *ELSEWHERE, test_all=True)
-        assert not outcome.named("error")
-        assert outcome.named("pass") == set()
+        outcome = shop.dbt("test", "--select", "test_type:data", test_all=True)
+        assert not outcome.named("error"), outcome.failures
+        assert outcome.named("pass") <= ELSEWHERE
         assert len(outcome.named("fail", "warn")) > 40
