@@ -21,7 +21,7 @@ DAYS = 3
 def measure_sources(settings: Settings, size: Size) -> Iterator[Result]:
     with open_rig(settings) as rig:
         rig.warehouse.ensure_staging()
-        rig.run("dbt", "run", "--select", "+dds_source_event_v")
+        rig.run("dbt", "build", "--select", "+dds_source_event_v", "--resource-type", "model", "seed")
         events = _send(rig, size)
         times = medians(size.refreshes, *(partial(_to_the_contract, rig, source) for source in ODS_MODELS))
         for source, took in zip(ODS_MODELS, times, strict=True):
