@@ -11,10 +11,9 @@ with calls as (
             message.properties as given,
             lower(message.type) = 'page' as is_page,
             -- A call lists its products, or is about one.
-            JSONExtract(if(
-                given['products'] = '' and {{ first_of('given', ['sku', 'product_id', 'productId']) }} != '',
-                toJSONString([given]), given['products']
-            ), 'Array(Map(String, String))') as goods
+            JSONExtract(given['products'], 'Array(Map(String, String))') as listed,
+            empty(listed) and {{ first_of('given', ['sku', 'product_id', 'productId']) }} != '' as is_about_one,
+            arrayConcat(listed, arrayFilter(_ -> is_about_one, [given])) as goods
         from {{ messages }}
     )
 
