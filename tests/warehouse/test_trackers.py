@@ -6,9 +6,11 @@ from datetime import datetime
 
 import pytest
 
+from clickstream.core.sources import declaration
 from clickstream.delivery import deliver
+from clickstream.warehouse import loads
 from clickstream.warehouse.dbt import failures, run_dbt
-from tests.conftest import run_cli
+from tests.files.marts import load_all
 from tests.warehouse.shop import Shop, encoded
 from tests.warehouse.tracker_cases import AT, GA4_IDENTITIES, READ, REJECTED
 from tests.warehouse.tracker_libraries import (
@@ -19,6 +21,7 @@ from tests.warehouse.tracker_libraries import (
 )
 from tests.warehouse.trackers import TRACKERS
 
+ODS_MODELS = [f"ods_{source}_event" for source in TRACKERS]
 TO_THE_CONTRACT = ("--select", "+dds_source_event_v", "+ods_key_daily")
 
 
@@ -61,7 +64,7 @@ def story(make_warehouse):
             ]
         ]
         shop.send(*later)
-        shop.build(*TO_THE_CONTRACT).green()
+        shop.dbt("run", "--select", *ODS_MODELS, "ods_key_daily").green()
         yield shop, first, Counter(topic for messages in sent + later for topic, _ in messages)
 
 
@@ -136,7 +139,8 @@ def test_a_line_is_read_as_snowplows_own_sdk_reads_it(story):
             else:
                 assert theirs[name] == ours[name], name
             compared.add(name)
-    assert len(compared) == 29
+    declared = declaration("snowplow_events").meta
+    assert compared == declared["fields"].keys() - {"event_id", *declared["computed"]}
 
 
 @pytest.mark.parametrize("library", ["segment", "rudder"])
@@ -158,19 +162,15 @@ def test_real_events_wait_for_a_reporting_zone(warehouse):
     assert refusal() == []
 
 
-def test_unload_takes_a_file_of_each_tracker_out_again(story, tmp_path):
-    shop = story[0]
+def test_unload_takes_a_file_of_each_tracker_out_again(story):
+    shop, names = story[0], ("snowplow.tsv", "segment.jsonl", "ga4.jsonl")
     before = events(shop)
-    for source, ((_, body),) in zip(TRACKERS, each("loaded", AT, login="loaded"), strict=True):
-        (tmp_path / f"{source}.{'tsv' if source == 'snowplow' else 'jsonl'}").write_bytes(
-            encoded(body) + b"\n"
-        )
-    loaded = run_cli(shop.warehouse.settings, "load", tmp_path)
-    assert loaded.returncode == 0, loaded.output
-    shop.build(*TO_THE_CONTRACT).green()
+    texts = (f"{encoded(body).decode()}\n" for ((_, body),) in each("loaded", AT, login="loaded"))
+    loaded = load_all(shop.warehouse, dict(zip(names, texts, strict=True)))
+    shop.dbt("run", "--select", *ODS_MODELS).green()
     assert len(found(events(shop), "loaded")) == 3
 
-    loads = [load for (load,) in shop.rows("select distinct load_id from {meta}.load")]
-    unloaded = run_cli(shop.warehouse.settings, "unload", "--yes", *loads)
-    assert unloaded.returncode == 0, unloaded.output
+    loads.record(shop.warehouse, list(loaded.values()), loads.UNLOADED)
+    loads.sweep(shop.warehouse)
+    shop.dbt("run", "--select", *ODS_MODELS).green()
     assert sorted(map(str, events(shop))) == sorted(map(str, before))
