@@ -93,6 +93,7 @@ def rows_of_others(warehouse):
     return {
         name: [row for row in rows if any(mark in row for mark in marks)]
         for name, rows in stored_rows(warehouse, "stg", "ods", "dds", "history").items()
+        if name != "history.rfm_segment"  # Scores are ranks, so they move when a customer goes.
     }
 
 
