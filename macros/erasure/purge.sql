@@ -70,7 +70,8 @@
 {# A condition on batch_id: the purge has seen this batch. A replay that arrives during a build waits for the next. #}
 {% macro cleared_of_erased(raw) %}
     {% set progress = clickstream.meta_table('erasure_progress') %}
-    {{ return('batch_id in (select unit from ' ~ progress ~ " where table_name = '" ~ raw ~ "')" if clickstream.fetch('exists ' ~ progress)[0][0] else 'true') }}
+    {% set is_seen = 'batch_id in (select unit from ' ~ progress ~ " where table_name = '" ~ raw ~ "')" %}
+    {{ return('(' ~ is_seen ~ ' or (select count() from ' ~ clickstream.meta_table('erasure') ~ ') = 0)' if clickstream.fetch('exists ' ~ progress)[0][0] else 'true') }}
 {% endmacro %}
 
 
