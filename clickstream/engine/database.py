@@ -2,7 +2,6 @@
 
 import os
 import re
-import re
 import shutil
 import tempfile
 import threading
