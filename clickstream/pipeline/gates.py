@@ -6,7 +6,7 @@ _MOST_MESSAGES = 20
 
 
 def closed_gates(warehouse: Warehouse, *gates: str) -> list[str]:
-    """A line for each cause that holds marts: its days, its rows and the way back. By default, of both gates."""
+    """A line for each cause: its days, its rows and the way back. By default, of both gates."""
     views = {f"{gate}_gate_v" for gate in gates or ("events", "money")} & warehouse.tables("dds")
     return [
         message

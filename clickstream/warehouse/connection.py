@@ -116,8 +116,8 @@ class Warehouse:
             if self.database("meta") not in built or not self.tables("stg"):
                 prefix = next(name for name in built if name.endswith("meta")).removesuffix("meta")
                 raise ClickstreamError(
-                    f"dbt built {prefix}meta, which these settings don't reach. Set CLICKSTREAM_PREFIX={prefix}, "
-                    "and the CLICKHOUSE_ variables as in your dbt profile."
+                    f"dbt built {prefix}meta, which these settings don't reach. "
+                    f"Set CLICKSTREAM_PREFIX={prefix}, and the CLICKHOUSE_ variables as in your dbt profile."
                 )
 
     def _staged(self) -> bool:

@@ -9,8 +9,8 @@ from clickstream.warehouse.dbt import run_dbt_or_fail
 if TYPE_CHECKING:
     from dbt.contracts.graph.manifest import Manifest
 
-# Ours is what carries our mark in its comment, what dbt builds in a database that we have claimed, and the scratch
-# tables of a build that crashed.
+# Ours is what carries our mark in its comment, what dbt builds in a database that we have claimed, and the
+# scratch tables of a build that crashed.
 # Views that stream come first, and `meta` last, so that an interrupted drop can be run again.
 _RELATIONS = """
     select

@@ -24,7 +24,7 @@ with events as (
         ifNull(translated_type = 'purchase', false) or source in ('tracker', 'metrica') as may_declare,
         client_id as sent_cookie,
         login_id as sent_login
-    from {{ ref('dds_event_exclusion') }}
+    from {{ ref('dds_event_exclusion_v') }}
     where {{ changed('event_date') }}
 ),
 

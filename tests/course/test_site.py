@@ -18,6 +18,7 @@ pytestmark = pytest.mark.course
 
 SCREENSHOTS = ROOT / ".cache" / "screenshots"
 TOPICS = "model.clickstream.stg_topics"
+STEPS = {f"model.clickstream.dds_event_{step}_v" for step in ("page", "channel", "exclusion")}
 PASSWORD = "a-password-for-this-test"
 
 
@@ -77,6 +78,8 @@ def undescribed(target):
             described = {name for name, column in node["columns"].items() if column["description"].strip()}
             if id.startswith("source.clickstream.stg."):  # All raw tables are alike, and are described once.
                 described = set(re.findall(r"`(\w+)`", manifest["nodes"][TOPICS]["description"]))
+            if id in STEPS:  # They describe the columns that they make. The others pass through.
+                described |= set(built[id]["columns"])
             missing += [] if node["description"].strip() else [id]
             missing += [
                 f"{id}.{name}" for name in {*built.get(id, node)["columns"], *node["columns"]} - described

@@ -76,7 +76,7 @@ def sessions(shop, clients):
 @pytest.fixture(scope="module")
 def story(make_unmerged_warehouse):
     """The warehouse after the second build, with what the first one had left."""
-    with make_unmerged_warehouse() as warehouse:
+    with make_unmerged_warehouse(kafka=False) as warehouse:
         shop = Shop(warehouse)
         shop.send(*FIRST)
         shop.build().green()

@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(alias='event_exclusion_v') }}
 
 with lines as (
     select
@@ -55,7 +55,7 @@ events as (
             if(is_bot, 'is_bot=true', '')
         )) as whole_values,
         ifNull(toValidUTF8(user_agent), '') as agent
-    from {{ ref('dds_event_channel') }}
+    from {{ ref('dds_event_channel_v') }}
 )
 
 -- Of the lines that fit, the last wins, so a shop's own line comes before the shipped ones.

@@ -1,5 +1,5 @@
 models:
-  - name: dds_event_page
+  - name: dds_event_page_v
     description: >
       The first step of the rules: each event's site, path and tags, in one spelling. Grain: one row for each `source`
       × `event_id`.

@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(alias='event_page_v') }}
 
 {% set tags = ['utm_source', 'utm_medium', 'utm_campaign', 'utm_content', 'utm_term'] %}
 

@@ -1,5 +1,5 @@
 models:
-  - name: dds_event_channel
+  - name: dds_event_channel_v
     description: >
       The second step of the rules: the channel that each event would give if it were an arrival. Grain: one row for
       each `source` × `event_id`.

@@ -1,5 +1,5 @@
 models:
-  - name: dds_event_exclusion
+  - name: dds_event_exclusion_v
     description: >
       The third step of the rules: whether each event counts. Grain: one row for each `source` × `event_id`.
     # The other columns pass through.

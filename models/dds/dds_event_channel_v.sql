@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(alias='event_channel_v') }}
 
 {# What stands after a site's name: `com`, `de`, `co.uk`, or the domain of a host that many shops share. #}
 {% set country = '(?:com?|org|net|gov|edu|ac)\\\\.[a-z]{2}' %}
@@ -37,7 +37,7 @@ events as (
             extract({{ name }}, '[^.]+(?:\\.(?:{{ country }}|{{ shared }}|[^.]+))?$') as {{ name }}_domain,
         {% endfor %}
         referer_site != '' and ifNull(site_domain = referer_site_domain, false) as is_from_own_site
-    from {{ ref('dds_event_page') }}
+    from {{ ref('dds_event_page_v') }}
 ),
 
 -- A host is looked up by each of its endings, the longest first: `mail.google.de`, `mail.google.*`, `google.de`,
