@@ -60,7 +60,7 @@ class Front(wsgi.Server):
         self._database = database
         threading.Thread(target=self.serve, daemon=True).start()
 
-    def bind(self, *arguments: Any) -> Any:  # type: ignore[override]
+    def bind(self, *arguments: Any) -> Any:
         try:
             return super().bind(*arguments)
         except OSError as error:
@@ -115,7 +115,9 @@ class Front(wsgi.Server):
         request = Request(
             sql=opening + body.head(stream, MAX_STATEMENT_BYTES),
             rest=stream,
-            format=environ.get("HTTP_X_CLICKHOUSE_FORMAT", arguments.get("default_format", "TabSeparated")),
+            format=str(
+                environ.get("HTTP_X_CLICKHOUSE_FORMAT", arguments.get("default_format", "TabSeparated"))
+            ),
             database=environ.get("HTTP_X_CLICKHOUSE_DATABASE", arguments.get("database")),
             session_id=arguments.get("session_id"),
             session_timeout=float(arguments.get("session_timeout", 60)),
@@ -139,5 +141,5 @@ class _Connection(HTTPConnection):
 class _Gateway(wsgi.Gateway_10):
     """WSGI alone gives no way to see a request's connection, or to close it."""
 
-    def get_environ(self) -> Environ:
+    def get_environ(self) -> Any:
         return {**super().get_environ(), "cheroot.request": self.req}

@@ -89,9 +89,6 @@ def run_dbt(
 
     # The adapter remembers, for the life of the process, databases that may since have been dropped.
     dbclient._ensured_databases.clear()
-    # A manifest remembers that a model was given its ephemeral parents, though each run compiles it anew.
-    for node in manifest.nodes.values() if manifest else ():
-        vars(node).update(extra_ctes_injected=False)
     arguments = [*arguments, *project_options(), *(["--log-level", "none"] if quiet else [])]
     with dbt_variables(warehouse.settings):
         install_package()

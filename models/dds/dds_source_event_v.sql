@@ -1,3 +1,4 @@
+-- noqa: disable=layout.indent
 {{ config(alias='source_event_v') }}
 {{ after_sources() }}
 
