@@ -151,7 +151,7 @@ def shop(module_shop):
         action("b", "2026-01-05 10:00:00"),
         [("browser_events", raw_event(event_id=uid("upper").upper(), click_id="g" * 8 + uid("x")[8:]))],
         order("#7", TIME, 19.99, status=" PAID ", items=[{"sku": "s", "qty": "2", "price": 0.1}]),
-        order("8", TIME, 5, status="shipped", items=[{"sku": "s", "qty": 1}]),
+        order("8", TIME, 5, status="in the van", items=[{"sku": "s", "qty": 1}]),
     )
     shop.send(
         order("winter", "2026-03-28 10:00", 1),
@@ -159,7 +159,8 @@ def shop(module_shop):
         timezone="Europe/Berlin",
     )
     shop.send(order("nowhere", TIME, 1), timezone="Mars/Olympus")
-    shop.build().green()
+    shop.dbt("seed").green()
+    shop.dbt("run", "--select", "+dm_dq_summary", "+dm_dq_errors_daily").green()
     return shop
 
 
@@ -204,7 +205,7 @@ def test_orders_keep_their_cents_their_zone_and_their_unknown_words(shop):
         "select order_id, status, source_status, total, items, toString(created_at, 'UTC') from {dds}.order order by 1"
     ) == [
         ("7", "paid", "paid", "19.99", "[('s',2,0.1)]", f"{TIME}.000000"),
-        ("8", None, "shipped", "5", "[]", f"{TIME}.000000"),
+        ("8", None, "in the van", "5", "[]", f"{TIME}.000000"),
         ("nowhere", "paid", "paid", "1", "[]", f"{TIME}.000000"),
         ("summer", "paid", "paid", "1", "[]", "2026-03-29 08:00:00.000000"),
         ("winter", "paid", "paid", "1", "[]", "2026-03-28 09:00:00.000000"),
@@ -235,5 +236,5 @@ def test_a_filter_on_one_day_reads_one_day(shop):
             read.split(")")[0].split(".")[1]: int(read.rsplit("Parts: ")[-1].split("/")[0]) for read in reads
         }
 
-    assert parts_read("where event_date = '2026-01-05'") == {"event": 1, "hit": 1}
-    assert parts_read("where event_date > '2026-01-01'") == {"event": 3, "hit": 3}
+    assert parts_read("where event_date = '2026-01-05'") == {"classified_event": 1}
+    assert parts_read("where event_date > '2026-01-01'") == {"classified_event": 3}
