@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 # The tests that need more than Python, or much time, carry a marker and have a target of their own.
 UNMARKED := $(shell sed -n '/^markers = \[/,/^\]/s/^ *"\([a-z_]*\):.*/and not \1/p' pyproject.toml)
 
-.PHONY: install demo test test-resilience test-package test-upgrade test-dagster test-large test-kafka test-cluster test-wheel test-compose test-course test-dashboard bench bench-quick bench-wide lint lint-deploy format lock
+.PHONY: install demo test test-slow test-resilience test-package test-upgrade test-dagster test-large test-kafka test-cluster test-wheel test-compose test-course test-dashboard bench bench-quick bench-wide lint lint-deploy format lock
 
 install: $(INSTALLED)
 
@@ -30,6 +30,9 @@ test-resilience: install
 # Needs the git history: the code of the last release fills a home, and today's code opens it.
 test-upgrade: install
 	$(BIN)/pytest -m upgrade tests/upgrade
+
+test-slow: install
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
 
 test-package: install
 	$(BIN)/pytest -m package

@@ -33,5 +33,5 @@ THROUGH_THE_CONTRACT = _ONE_DAY.format(
     path="url_path", device="device_category", client="client_id", table="{dds}.event_v"
 )
 BENEATH_THE_CONTRACT = _ONE_DAY.format(
-    path="page_url_path", device="device_category", client="toString(user_domain_id)", table="{dds}.event"
+    path="url_path", device="device_category", client="client_id", table="{dds}.classified_event"
 )

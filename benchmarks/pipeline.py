@@ -76,7 +76,7 @@ def _grow_to(rig: Rig, size: Size, days: int) -> None:
 
 
 def _daily_builds(rig: Rig, size: Size) -> tuple[float, float]:
-    """This warehouse's next days, and those of a young one beside it. A day can be absorbed only once."""
+    """This warehouse's next days, and those of a young one beside it. A day can be processed only once."""
 
     def next_day(rig: Rig) -> float:
         rig.run("clickstream", "generate", "--via", "direct")

@@ -76,4 +76,5 @@ exposures:
     owner: {name: product_analytics}
     depends_on:
       - ref('dm_events_enriched_v')
+      - ref('dm_excluded_traffic_daily')
       - ref('dm_user_sessions_v')

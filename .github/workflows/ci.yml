@@ -23,6 +23,7 @@ jobs:
         target:
           - lint
           - test
+          - test-slow
           - test-resilience
           - test-upgrade
           - test-package

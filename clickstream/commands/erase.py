@@ -62,6 +62,7 @@ def erase(
 def _erase_and_verify(warehouse: "Warehouse", person: "Person", forever: bool) -> None:
     from clickstream.erasure import eraser, register, traces
     from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, build
+    from clickstream.pipeline.gates import closed_gates
 
     before = eraser.removed_messages(warehouse)
     moment = eraser.forget(warehouse, person.ids, forever)
@@ -88,6 +89,8 @@ def _erase_and_verify(warehouse: "Warehouse", person: "Person", forever: bool) -
         print("Verified: no table holds these ids. Each build purges their replays.")
     if status:
         print("The build is not green, so totals in the marts may still count the person until it is.")
+        for message in closed_gates(warehouse):
+            print(printable(message))
 
 
 def _print_plan(warehouse: "Warehouse", person: "Person", found: list["Trace"], forever: bool) -> None:

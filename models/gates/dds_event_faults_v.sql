@@ -20,7 +20,8 @@ select
     'dds.event differs from ODS',
     event_date,
     uniqExact(event_id),
-    'dds.event_audit lists the rows. Write the table again: dbt build --full-refresh --select dds_event+'
+    'If only some models were run, run them all. Else dds.event_audit lists the rows, and this writes the table '
+    || 'again: dbt build --full-refresh --select dds_event+'
 from {{ ref('dds_event_audit') }}
 group by event_date
 

@@ -66,5 +66,5 @@ select
     fault || ' in ods.' || name as cause,
     found_on as day,
     size as bad_rows,
-    'Write it again from STG: dbt build --full-refresh' as way_back
+    'If only some models were run, run them all. Else write it again from STG: dbt build --full-refresh' as way_back
 from faults

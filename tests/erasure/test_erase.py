@@ -12,6 +12,8 @@ from tests.erasure.shop import hit, order, purge, send, soon, uid, visit
 from tests.files.marts import build_green
 from tests.runtime.wire import listening
 
+pytestmark = pytest.mark.slow
+
 USER, EMAIL = "anna'42 {{ 1 }} %s", "anna@example.com"
 LAPTOP, PHONE, OFFICE = uid("a", 1), uid("a", 2), 17712345678901234567
 ANNA = [

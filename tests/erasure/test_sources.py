@@ -7,6 +7,8 @@ import pytest
 from tests.erasure.shop import TIME, erase, in_stg, order, purge, send, soon, texts
 from tests.warehouse.trackers import SNOWPLOW, TRACKERS, contexts, described, ga4, segment, snowplow
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def warehouse(make_warehouse):

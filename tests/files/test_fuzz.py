@@ -19,6 +19,8 @@ from tests.conftest import ROOT
 from tests.files.fuzzing import CASES, ZONE
 from tests.files.marts import build_green
 
+pytestmark = pytest.mark.slow
+
 #: Every file is read. This many of the accepted ones go on to the build.
 LOADED = 60
 

@@ -9,6 +9,8 @@ from tests.conftest import run_cli, scratch_settings
 from tests.runtime.support import hits, plain_dbt, up, warnings
 from tests.runtime.wire import listening
 
+pytestmark = pytest.mark.slow
+
 PASSWORD = "Secret-in-no-log"
 
 

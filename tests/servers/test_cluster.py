@@ -71,8 +71,9 @@ def test_every_table_that_holds_rows_is_replicated(cluster):
 
 
 def test_replicas_never_take_a_repeated_block_for_a_retry(cluster):
-    replicated = [line for line in cluster[0] if "ENGINE = Replicated" in line]
-    assert [line for line in replicated if "replicated_deduplication_window = 0" not in line] == []
+    """A seed is one insert into a new table."""
+    replicated = [line for line in cluster[0] if "ENGINE = Replicated" in line and " ref." not in line]
+    assert [line for line in replicated if not re.search("replicated_deduplication_window = '?0", line)] == []
 
 
 def test_mutations_give_the_same_result_on_every_replica(cluster):

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from urllib.request import urlopen
+from zipfile import ZipFile
 
 import pytest
 
@@ -46,9 +47,16 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_demo_docs_and_ui_work_and_write_only_under_the_home(source, wheel, tmp_path):
-    installation = Installation(tmp_path, wheel if source == "wheel" else f"git+{ROOT.as_uri()}")
+def test_an_installation_from_git_is_the_wheel_and_names_its_commit(wheel, tmp_path):
+    installation = Installation(tmp_path, f"git+{ROOT.as_uri()}")
+    packages = next(installation.venv.glob("lib/*/site-packages"))
+    assert [name for name in ZipFile(wheel).namelist() if not (packages / name).exists()] == []
+    installation.clickstream("init", tmp_path / "team")
+    assert "git+file:" in (tmp_path / "team" / "requirements.txt").read_text()
+
+
+def test_demo_docs_and_ui_work_and_write_only_under_the_home(wheel, tmp_path):
+    installation = Installation(tmp_path, wheel)
     before = installation.files()
     assert {file.name for file in before if file.parent.name == "site-packages"}.isdisjoint(
         {"generator", "orchestration", "models", "macros", "dashboard", "tests"}
@@ -61,9 +69,7 @@ def test_demo_docs_and_ui_work_and_write_only_under_the_home(source, wheel, tmp_
     assert installation.files() == before
 
     installation.clickstream("init", tmp_path / "team")
-    assert ("git+file:" if source == "git" else wheel.name) in (
-        tmp_path / "team" / "requirements.txt"
-    ).read_text()
+    assert wheel.name in (tmp_path / "team" / "requirements.txt").read_text()
     assert names_under(tmp_path / "team" / "macros") == names_under(ROOT / "starter" / "macros")
     assert (tmp_path / "team" / "dbt_packages" / "clickstream" / "tests" / "dbt" / "generic").is_dir()
 

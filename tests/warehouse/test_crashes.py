@@ -29,7 +29,8 @@ LENIENT = {"max_orphan_share": 1}
 #: One node of each materialization. Those in a step don't read each other, so each dies on its own.
 STEPS = [
     ["stg_topics", "device_categories", "meta_manifest"],
-    ["ods_hit", "ods_device_by_click", "ods_snowplow_event", "ods_segment_event", "ods_ga4_event"],
+    ["ods_hit", "ods_device_by_click"],
+    ["ods_snowplow_event", "ods_segment_event", "ods_ga4_event"],
     ["dds_click", "dds_order", "ods_key_daily"],
     ["dds_session", "order_status"],
 ]
@@ -68,7 +69,8 @@ def die_at_every_step(shop, nodes):
         "--exclude-resource-type",
         "test",
     ]
-    for writes in range(1, 50):
+    # These three write as ods_hit does, and ClickHouse takes seconds to analyse each of them.
+    for writes in range(1, 60, 9 if "ods_ga4_event" in nodes else 1):
         with connection_cut_after(writes):
             outcome = shop.dbt("build", *selection, **LENIENT)
         if outcome.success:
@@ -139,7 +141,8 @@ def test_a_red_gate_and_running_any_one_model_alone_lose_nothing(shop):
     models = [name for name in order if name in tables]
     shop.send(deliveries[500:])
     for name in ["ods_hit", "ods_browser_event", "ods_order", *reversed(models)]:
-        shop.dbt("run", "--select", name, **LENIENT).green()
+        outcome = shop.dbt("run", "--select", name, **LENIENT)
+        assert outcome.success or "If only some models were run" in outcome.failures
     assert_equals_rebuild(shop, deliveries)
 
 

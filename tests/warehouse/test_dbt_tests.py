@@ -1,7 +1,11 @@
 """Every dbt data test goes red on a planted fault. One that cannot fail proves nothing, and is to be deleted."""
 
+import pytest
+
 from tests.warehouse.shop import Shop, action, hit, order, purchase
 from tests.warehouse.trackers import segment
+
+pytestmark = pytest.mark.slow
 
 TIME = "2026-03-01 10:00:00"
 #: Their faults are planted in test_gate.py, and in the tests of `load`.
@@ -10,6 +14,7 @@ ELSEWHERE = {
     "every_delivery_is_accounted_for", "ods_holds_the_winning_deliveries", "no_load_is_mostly_rejected",
 }  # fmt: skip
 WRONG_VALUES = [
+    ("{dds}.purchase", "order_id", "'no order'"),
     ("{dds}.session", "client_id", "'nobody'"),
     ("{dm}.rfm_user_metrics", "user_id", "'nobody'"),
     ("{dm}.funnel_daily", "step_name", "'no step'"),

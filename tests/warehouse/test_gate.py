@@ -1,7 +1,11 @@
 """Each gate holds its own marts, however they are invoked, and says why."""
 
+import pytest
+
 from clickstream.pipeline.gates import closed_gates
 from tests.warehouse.shop import TRACKER, action, hit, order, uid
+
+pytestmark = pytest.mark.slow
 
 BROWSER, LOCATION, DEVICE, GEO = TRACKER
 TIME = "2026-03-01 10:00:00"

@@ -18,6 +18,8 @@ from tests.warehouse.reference_rules import TOLD
 from tests.warehouse.shop import Shop, uid
 from tests.warehouse.trackers import CHROME, TRACKERS
 
+pytestmark = pytest.mark.slow
+
 FIRST_SEED = int(os.environ.get("PROPERTY_SEED", "1"))
 SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("PROPERTY_EXAMPLES", "1")))
 COLUMNS = {

@@ -21,6 +21,8 @@ from tests.warehouse.tracker_libraries import (
 )
 from tests.warehouse.trackers import TRACKERS
 
+pytestmark = pytest.mark.slow
+
 ODS_MODELS = [f"ods_{source}_event" for source in TRACKERS]
 TO_THE_CONTRACT = ("--select", "+dds_source_event_v", "+ods_key_daily")
 

@@ -17,6 +17,8 @@ from clickstream_generator.world import World
 from tests.world.marts import mart_checksums, with_databases
 from tests.world.reading import events, grouped, read
 
+pytestmark = pytest.mark.slow
+
 WORLD, DAYS = Profile(events_per_day=6000, faults=NO_FAULTS, untidy=True), range(3)
 #: These show ids, which each tracker makes up for itself, or the bots, which Metrica leaves out.
 _COUNTED, _LEFT_OUT = {"events_enriched_v", "user_sessions_v", "user_daily_metrics"}, "excluded_traffic_daily"

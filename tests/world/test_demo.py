@@ -11,6 +11,8 @@ from clickstream.world.manifest import read_manifest
 from tests.conftest import ROOT, run_cli
 from tests.world.marts import execute, mart_checksums, value
 
+pytestmark = pytest.mark.slow
+
 EVENTS = "{dds}.classified_event"
 LENIENT = {"CLICKSTREAM_MAX_ORPHAN_SHARE": "0.01"}
 
