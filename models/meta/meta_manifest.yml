@@ -45,6 +45,7 @@ models:
       - &content_hash
         name: content_hash
         description: A SHA-256 of the day's bytes, topic by topic. Playing the day again gives the same one.
+      - {name: facts, description: "Of an untidy world: the count and checksum, by kind and date, of its bots, arrivals, ad clicks, refunds and guests."}
       - name: recorded_at
         description: When the row was written. The latest row of a day wins.
 
