@@ -9,6 +9,7 @@
 {% macro history_table(key, check_cols) %}
     {%- do config(
         strategy='clickstream.check_with_text_id', unique_key='toNullable(' ~ key ~ ')', check_cols=check_cols, hard_deletes='invalidate',
-        engine=clickstream.table_engine(), full_refresh=false, pre_hook="{{ clickstream.check_still_the_writer() }}",
+        engine=clickstream.table_engine(), settings={'replicated_deduplication_window': 0}, full_refresh=false,
+        pre_hook="{{ clickstream.check_still_the_writer() }}",
     ) -%}
 {% endmacro %}

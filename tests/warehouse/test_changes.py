@@ -52,19 +52,21 @@ def test_changed_sql_seeds_and_vars_reach_old_days(shop, project, tmp_path):
     shop.send(*HISTORY)
     shop.build().green()
 
+    # A user's own mart is kept day by day, and the test tells when a day depends on others.
+    shop.send(hit(3, "2026-02-01 10:00:00", client=3))
+    outcome = shop.build("--select", "+dm_good", "dm_running")
+    assert (outcome.message["dm_good"], outcome.message["dds_event"]) == ("1 day", "nothing new")
+    assert outcome.named("fail", "error") == {"equals_rebuild_dm_running_"}
+
     project("seeds/channel_rules.csv", "medium,email,email", "medium,email,letters")
     project("seeds/product_catalog.csv", ",kitchen,", ",pans,")
     project("models/dm/dm_top_pages_daily.sql", "count() as pageviews", "count() as pageviews, 1 as added")
-    shop.send(hit(3, "2026-02-01 10:00:00", client=3))
-    outcome = shop.build(session_timeout_minutes=10)
+    shop.build(session_timeout_minutes=10).green()
     assert shop.rows("select channel from {dds}.session where client_id = '1' order by session_start") == [
         *[("letters",), ("direct",)]
     ]
     assert shop.rows("select category from {dm}.revenue_daily") == [("pans",)]
     assert shop.rows("select sum(added), count() from {dm}.top_pages_daily") == [("3", "3")]
-    # A user's own mart is kept day by day, and the test tells when a day depends on others.
-    assert (outcome.message["dm_good"], outcome.message["dds_event"]) == ("1 day", "nothing new")
-    assert outcome.named("fail", "error") == {"equals_rebuild_dm_running_"}
 
     project("models/dds/dds_event_v.yml", "data_type: Date\n", "data_type: String\n")
     assert "contract" in shop.dbt("run", "--select", "dds_event_v").failures
@@ -78,7 +80,7 @@ def test_a_new_zone_or_lost_raw_data_stops_the_build(shop):
     assert "dbt build --full-refresh" in in_utc.build().failures
     assert (
         "max_orphan_share is 'many'"
-        in shop.dbt(*["test", "--select", "orphan_gate"], max_orphan_share="many").failures
+        in shop.dbt("run", "--select", "dds_orphans_v", max_orphan_share="many").failures
     )
 
     shop.run("alter table {stg}.hits_raw delete where raw like '%21:50%' settings mutations_sync = 2")
