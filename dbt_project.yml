@@ -73,7 +73,6 @@ sources:
       +freshness:
         warn_after: {count: 2, period: hour}
         error_after: {count: 26, period: hour}
-      +loaded_at_query: "{{ '{{ clickstream.last_delivery(this) }}' }}"
 
 seeds:
   clickstream:

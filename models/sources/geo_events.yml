@@ -1,6 +1,7 @@
 sources:
   - name: stg
     schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '' if target.schema == 'dm' else target.schema ~ '_')) }}stg"
+    config: {loaded_at_query: "{{ clickstream.last_delivery(this) }}"}
     tables:
       - name: geo_raw
         description: Every message of the topic `geo_events`, as received. The place of each click.

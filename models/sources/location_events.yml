@@ -1,6 +1,7 @@
 sources:
   - name: stg
     schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '' if target.schema == 'dm' else target.schema ~ '_')) }}stg"
+    config: {loaded_at_query: "{{ clickstream.last_delivery(this) }}"}
     tables:
       - name: location_raw
         description: Every message of the topic `location_events`, as received. The page and the tags of each action.

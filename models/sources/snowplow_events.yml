@@ -1,6 +1,7 @@
 sources:
   - name: stg
     schema: "{{ var('prefix', env_var('CLICKSTREAM_PREFIX', '' if target.schema == 'dm' else target.schema ~ '_')) }}stg"
+    config: {loaded_at_query: "{{ clickstream.last_delivery(this) }}"}
     tables:
       - name: snowplow_raw
         description: Every message of the topic `snowplow_events`, as received. Snowplow's enriched events.

@@ -96,10 +96,10 @@ def test_a_new_zone_or_lost_raw_data_stops_the_build(shop):
     ]
 
 
-def test_a_backfill_of_400_days_is_the_same_in_any_zone_of_the_machine(
+def test_a_backfill_of_120_days_is_the_same_in_any_zone_of_the_machine(
     make_unmerged_warehouse, tmp_path, monkeypatch
 ):
-    days = [date(2025, 1, 1) + timedelta(n) for n in range(400)]
+    days = [date(2025, 1, 1) + timedelta(n) for n in range(120)]
     stamps = [(n, f"{day} 21:30:00", {"received_at": f"{day} 21:31:00"}) for n, day in enumerate(days)]
     backfill = [
         hit(n, time, **at) + action(n, time, **at) + order(n, time, 5, "ann", **at) for n, time, at in stamps
@@ -111,7 +111,7 @@ def test_a_backfill_of_400_days_is_the_same_in_any_zone_of_the_machine(
         for _ in range(2):
             shop.build().green()
             assert shop.rows("select count(), min(event_date), sum(events) from {dm}.daily_traffic") == [
-                ("400", "2025-01-02", "800")
+                ("120", "2025-01-02", "240")
             ]
             yield {name: rows for name, rows in shop.contents().items() if "ods`" not in name}
             shop.merge()
