@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -75,9 +76,8 @@ def die_at_every_step(shop, nodes):
             outcome = shop.dbt("build", *selection, **LENIENT)
         if outcome.success:
             return writes
-        assert {
-            message.split()[-1] for name, message in outcome.message.items() if name in outcome.named("error")
-        } == {"cut"}
+        errors = [outcome.message[name] for name in outcome.named("error")]
+        assert errors and all(re.search(r"\bcut\b", message) for message in errors), outcome.failures
     raise AssertionError(f"{nodes} never got through.")
 
 
