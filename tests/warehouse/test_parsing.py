@@ -160,7 +160,7 @@ def shop(module_shop):
     )
     shop.send(order("nowhere", TIME, 1), timezone="Mars/Olympus")
     shop.dbt("seed").green()
-    shop.dbt("run", "--select", "+dm_dq_summary", "+dm_dq_errors_daily").green()
+    shop.dbt("run", "--select", "+dm_dq_summary", "+dm_dq_errors_daily", "dds_event_v").green()
     return shop
 
 
