@@ -7,7 +7,8 @@ from collections import Counter, defaultdict
 from datetime import timedelta
 from decimal import Decimal
 
-from tests.warehouse.reference_rules import FUNNEL, events_of, grouped, identities_of, orders_of, sessions_of
+from tests.warehouse.reference_rules import FUNNEL, events_of, identities_of, orders_of, sessions_of
+from tests.world.reading import grouped
 
 CATEGORIES = {"KIT-101": "kitchen"}
 

@@ -11,6 +11,8 @@ from decimal import Decimal
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from tests.world.reading import grouped
+
 OFFSET = timedelta(hours=4)  # Europe/Samara
 TIMEOUT = timedelta(minutes=30)
 MEDIUMS = {"cpc": "paid_search", "email": "email"}
@@ -38,13 +40,6 @@ RULES = {
 
 def local(text):
     return datetime.fromisoformat(text) + OFFSET
-
-
-def grouped(rows, key):
-    groups = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return groups
 
 
 def person(name):
