@@ -39,6 +39,7 @@ vars:
     - ods_ga4_event
     - dds_ga4_event_v
     - ods_order
+    - ods_ad_cost
 
 on-run-start: "{{ clickstream.start_run() }}"
 on-run-end: "{{ clickstream.end_run(results) }}"

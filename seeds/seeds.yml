@@ -148,3 +148,18 @@ seeds:
       - {name: date, description: "The first day of the rate, as YYYY-MM-DD."}
       - {name: currency, description: "The currency's code."}
       - {name: rate, description: Units of the reporting currency for one.}
+
+  - name: experiments
+    description: >
+      What differs from the defaults, in a line for each variant. Without a line, the control is the variant `control`,
+      else the first by name, and the split is even.
+    config:
+      column_types:
+        {experiment: String, variant: String, is_control: String, planned_share: Nullable(Float64), experiment_key: String, variant_key: String}
+    columns:
+      - {name: experiment, description: "The experiment's id. Empty on a line that only names keys."}
+      - {name: variant, description: "The variant's id."}
+      - {name: is_control, description: "`true` for the control."}
+      - {name: planned_share, description: "The variant's planned weight, such as 90 beside 10. Give it for all of an experiment's variants, or none."}
+      - {name: experiment_key, description: "A property that names the experiment, besides `experiment_id`."}
+      - {name: variant_key, description: "The property that then names the variant."}

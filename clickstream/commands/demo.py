@@ -1,6 +1,18 @@
+from contextlib import ExitStack
+from dataclasses import replace
+
 import typer
 
-from clickstream.commands.generate import EventsPerDay, Mix, Seed, SourceOption, Untidy, ViaOption, announce
+from clickstream.commands.generate import (
+    EventsPerDay,
+    Marketing,
+    Mix,
+    Seed,
+    SourceOption,
+    Untidy,
+    ViaOption,
+    announce,
+)
 
 _DAYS = 3
 _NEXT_STEPS = """
@@ -18,6 +30,7 @@ def demo(
     seed: Seed = None,
     source: SourceOption = None,
     untidy: Untidy = None,
+    marketing: Marketing = None,
     via: ViaOption = None,
     mix: Mix = False,
 ) -> None:
@@ -26,12 +39,16 @@ def demo(
     from clickstream.pipeline.summary import print_daily_chart, print_summary
     from clickstream.warehouse.connection import open_warehouse
     from clickstream.world.check import check_world
+    from clickstream.world.manifest import read_manifest
     from clickstream.world.options import WorldOptions
     from clickstream.world.play import take_stage
     from clickstream.world.report import print_verdicts
 
-    options = WorldOptions(seed, events_per_day, source and source.value, untidy=untidy)
-    with open_warehouse() as warehouse, take_stage(warehouse, 0, _DAYS, options, via, mix) as stage:
+    options = WorldOptions(seed, events_per_day, source and source.value, untidy=untidy, marketing=marketing)
+    with open_warehouse() as warehouse, ExitStack() as stack:
+        if marketing is None and not read_manifest(warehouse).profile:
+            options = replace(options, marketing=warehouse.settings.topic_name("ad_costs") is not None)
+        stage = stack.enter_context(take_stage(warehouse, 0, _DAYS, options, via, mix))
         route = "through Kafka" if stage.via.value == "kafka" else "straight"
         print(f"1/3 A model shop sends {_DAYS} days {route} into ClickHouse.", flush=True)
         for day in stage.play():

@@ -41,6 +41,9 @@ Untidy = Annotated[
     bool | None,
     typer.Option("--untidy", help="Add bots, click ids, payment returns, partial refunds and guest ids."),
 ]
+Marketing = Annotated[
+    bool | None, typer.Option(help="With ad costs, product views and an experiment. A new demo has them.")
+]
 Mix = Annotated[bool, typer.Option("--mix", help="Allow invented data beside real data.")]
 
 _DEFAULT_SPEED = 60
@@ -55,6 +58,7 @@ def generate(
     seed: Seed = None,
     source: SourceOption = None,
     untidy: Untidy = None,
+    marketing: Marketing = None,
     via: ViaOption = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a file for each topic instead.")
@@ -82,7 +86,7 @@ def generate(
         raise ClickstreamError(f"The speed-up must be between 1 and 1,000,000, not {speed:g}.")
     faults = parse_faults(fault or [])
     options = WorldOptions(
-        seed, events_per_day, source and source.value, max_late_days, faults, no_faults, untidy
+        seed, events_per_day, source and source.value, max_late_days, faults, no_faults, untidy, marketing
     )
     asked = day_range(day or 0, 1 if days is None else days)
 

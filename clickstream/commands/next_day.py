@@ -3,6 +3,7 @@ import typer
 from clickstream.commands.generate import (
     EventsPerDay,
     FaultOption,
+    Marketing,
     Mix,
     Seed,
     SourceOption,
@@ -17,6 +18,7 @@ def next_day(
     seed: Seed = None,
     source: SourceOption = None,
     untidy: Untidy = None,
+    marketing: Marketing = None,
     via: ViaOption = None,
     fault: FaultOption = None,
     mix: Mix = False,
@@ -29,7 +31,9 @@ def next_day(
     from clickstream.world.play import play_days
 
     faults = parse_faults(fault or [])
-    options = WorldOptions(seed, events_per_day, source and source.value, faults=faults, untidy=untidy)
+    options = WorldOptions(
+        seed, events_per_day, source and source.value, faults=faults, untidy=untidy, marketing=marketing
+    )
     with open_warehouse() as warehouse:
         announce(*play_days(warehouse, None, options, via, mix))
         print("Building.", flush=True)

@@ -48,6 +48,8 @@ _KINDS = {
     Kind.LIST: r"items|.*\[\]",
     Kind.TEXT: ".*",
 }
+CURRENCY_CODES = {"$": "USD", "€": "EUR", "£": "GBP", "₽": "RUB", "руб": "RUB", "р": "RUB", "₸": "KZT"}
+_WITH_CURRENCY = re.compile(r"([^(,]+?)\s*[(,].*?(\b[A-Z]{3}|руб|[$€£₽₸])\.?\)?")
 #: A name, or several of which any will do.
 Choice = str | list[str]
 
@@ -56,6 +58,12 @@ Choice = str | list[str]
 def fold(header: str) -> str:
     """A header without its case, spaces and punctuation, so that `Order ID` is `order_id`."""
     return re.sub(r"[\W_]+", "", header.casefold().replace(" #", " number")) or header.strip()
+
+
+def split_currency(header: str) -> tuple[str, str | None]:
+    """`Amount spent (USD)` as its name and its currency."""
+    match = _WITH_CURRENCY.fullmatch(header[:200])
+    return (match[1], CURRENCY_CODES.get(match[2], match[2])) if match else (header, None)
 
 
 @cache
@@ -80,7 +88,11 @@ class Layout(BaseModel):
     json_columns: list[str] = Field([], alias="json")
     binary: list[str] = []
     escaped: bool = False
-    reader: Literal["orders", "shopify", "woocommerce", "metrica"] | None = None
+    #: The values of fields that its files lack.
+    defaults: dict[str, str] = {}
+    #: What its files may be in besides UTF-8. A header of `recognise`, so encoded, shows it.
+    encoding: str = ""
+    reader: Literal["orders", "shopify", "woocommerce", "metrica", "costs"] | None = None
     refuse: str = ""
 
     @property
@@ -105,6 +117,14 @@ class Layout(BaseModel):
     def bare(self, header: str) -> str:
         """A header without the prefix, which a database may have spelt with underscores."""
         return self._prefix.sub("", header) if self.prefix else header
+
+    @property
+    def encoded_marks(self) -> dict[bytes, str]:
+        names = (
+            name for choice in self.recognise for name in ([choice] if isinstance(choice, str) else choice)
+        )
+        marks = {name.encode(self.encoding or "utf-8"): name for name in names}
+        return {mark: self.encoding for mark, name in marks.items() if mark != name.encode()}
 
     def holds_json(self, header: str) -> bool:
         return any(fnmatchcase(header.lower(), pattern.lower()) for pattern in self.json_columns)

@@ -44,7 +44,9 @@ def read(
     recogniser = Recogniser(options)
     widths = frozenset(len(layout.columns) for layout in recogniser.layouts if layout.columns)
     batches = frozenset(layout.batch for layout in recogniser.layouts if layout.batch)
-    opened = open_file(source, options, Clues(recogniser.score, widths, batches), scratch, on_position)
+    encodings = {mark: name for layout in recogniser.layouts for mark, name in layout.encoded_marks.items()}
+    clues = Clues(recogniser.score, widths, batches, encodings)
+    opened = open_file(source, options, clues, scratch, on_position)
     if opened is None:
         return None
     dates = dates or DateOrder(options.date_order, cache(lambda: _date_order(source, options, scratch)))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from clickstream.files.layouts import Choice, Kind, Layout, fold, layouts
+from clickstream.files.layouts import Choice, Kind, Layout, fold, layouts, split_currency
 from clickstream.files.options import Options, Refusal, Unrecognised, listed, shown
 
 _SAYS_UTC = re.compile(r"(?i)(?<![a-z])(utc|gmt)\W*$")
@@ -29,8 +29,10 @@ class Naming:
                 self._fields.setdefault(column, []).append(name)
         #: Field -> the header that fills it.
         self.found = {name: header for header in headers for name in self.fields(header)}
+        currency = split_currency(self.found.get("cost", ""))[1] if layout.reader == "costs" else None
+        given = layout.defaults | ({"currency": currency} if currency else {}) | options.constants
         self.constants = {
-            name: value for name, value in options.constants.items() if name in self.kinds.keys() - self.found
+            name: value for name, value in given.items() if name in self.kinds.keys() - self.found
         }
         for name, header in self.found.items():
             says_utc = _SAYS_UTC.search(header)
@@ -44,7 +46,7 @@ class Naming:
         self.missing = [choice for choice in layout.needs if not self._has(choice, found_only=True)]
 
     def _folded(self, header: str) -> str:
-        return fold(self.layout.bare(header))
+        return fold(split_currency(header)[0] if self.layout.reader == "costs" else self.layout.bare(header))
 
     def _candidates(self, name: str) -> list[str]:
         """The headers that may fill a field, the best first. Its own name leads, unless it is listed."""
@@ -102,7 +104,7 @@ class Recogniser:
 
     def score(self, cells: Sequence[str]) -> int:
         """How many different cells of a row are headers of some layout."""
-        known = {fold(cell) for cell in cells if len(cell) < 100} & self._known
+        known = {fold(split_currency(cell)[0]) for cell in cells if len(cell) < 100} & self._known
         return len(known) + sum(layout.bare(cell) != cell for layout in self._prefixed for cell in cells)
 
     def by_width(self, width: int) -> Naming:

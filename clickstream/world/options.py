@@ -67,6 +67,7 @@ class WorldOptions:
     no_faults: bool = False
     """Switches off the standing faults that `faults` does not name."""
     untidy: bool | None = None
+    marketing: bool | None = None
 
     def __post_init__(self) -> None:
         with refusals():
@@ -77,7 +78,7 @@ class WorldOptions:
         return {name: share for name, share in self.faults.items() if name in names}
 
     def _applied_to(self, profile: Profile) -> Profile:
-        names = ("seed", "events_per_day", "source", "max_late_days", "untidy")
+        names = ("seed", "events_per_day", "source", "max_late_days", "untidy", "marketing")
         chosen = {name: value for name in names if (value := getattr(self, name)) is not None}
         faults = replace(NO_FAULTS if self.no_faults else profile.faults, **self._shares(STANDING_FAULTS))
         return replace(profile, **chosen, faults=faults)

@@ -36,8 +36,7 @@ def print_manifest(warehouse: Warehouse, console: Console) -> None:
         "World": f"seed {profile.seed}, {profile.events_per_day:,} events a day, source {profile.source}",
         "Faults": describe_faults(profile.faults) or "none",
     }
-    if profile.untidy:
-        lines["World"] += ", untidy"
+    lines["World"] += ", untidy" * profile.untidy + ", with marketing" * profile.marketing
     if finished := manifest.finished:
         left, last = finished[0].left_bound, finished[-1]
         lines["Bounds"] = f"{left:%Y-%m-%d %H:%M} to {last.right_bound:%Y-%m-%d %H:%M}, {profile.timezone}"

@@ -1,6 +1,6 @@
 """What a visitor does, step by step: land, browse, fill a cart, check out, buy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,10 +13,12 @@ from clickstream_generator.columns import Columns, spread
 from clickstream_generator.timeline import MINUTE, SECOND
 from clickstream_generator.visits import BEGAN_CHECKOUT, BOUGHT, BOUNCED, FILLED_CART, Visits
 
-EVENT_TYPES = ("pageview", "add_to_cart", "purchase")
-PAGEVIEW, ADD_TO_CART, PURCHASE = range(3)
+EVENT_TYPES = ("pageview", "add_to_cart", "purchase", "product_view", "experiment_viewed")
+PAGEVIEW, ADD_TO_CART, PURCHASE, PRODUCT_VIEW, EXPOSURE = range(5)
 
 STEPS = 64
+_FOLLOWER = 2**50
+"""Added to a page view's key for the event that its page sends next. No visit's keys reach it."""
 LONGEST_VISIT = 80 * MINUTE
 """With the 30 minutes that end a session, this still fits in a block, even on a 23-hour day."""
 
@@ -99,4 +101,19 @@ def draw_actions(chance: Chance, visits: Visits) -> Actions:
         previous_page=np.where(step == 0, -1, np.roll(page, 1)),
         product=product,
         blocked=buys & chance.happens("ad blocker", visits.key, 0.035)[visit],
+    )
+
+
+def with_followers(actions: Actions) -> Actions:
+    """A product's page goes on to report the product, and the checkout the variant that it showed."""
+    shows_product = actions.page == pages.PRODUCT_PAGE[actions.product]
+    has_follower = (actions.type == PAGEVIEW) & (shows_product | (actions.page == pages.CHECKOUT))
+    row, follows = spread(1 + has_follower)
+    both = actions[row]
+    return replace(
+        both,
+        key=both.key + follows * _FOLLOWER,
+        time=both.time + follows * 1000,
+        type=np.where(follows, np.where(shows_product[row], PRODUCT_VIEW, EXPOSURE), both.type),
+        previous_page=np.where(follows, both.page, both.previous_page),
     )

@@ -33,7 +33,7 @@ def _parameter(key: str, kind: str = "string") -> str:
     return f'{{"key": "{key}", "value": {{"{kind}_value": '
 
 
-_NAMES = table(["page_view", "add_to_cart", "purchase"])
+_NAMES = table(["page_view", "add_to_cart", "purchase", "view_item", "experiment_viewed"])
 _TITLES = table(f", {_parameter('page_title')}{json.dumps(page.title)}}}}}" for page in PAGES)
 _TAGS = table(
     members({"collected_traffic_source": dict(zip(_TAG_NAMES, utm, strict=False)) or None})
@@ -112,6 +112,7 @@ def render(scene: Scene) -> Rendered:
         *(f', "event_params": [{_parameter("page_location")}"', scene.url, '"}}', _TITLES.take(actions.page)),
         only(referred, join(f', {_parameter("page_referrer")}"', referer.filter(referred), '"}}')),
         table(["", f', {_parameter("currency")}"{CURRENCY}"}}}}']).take(scene.buys.astype(np.int64)),
+        scene.exposure(lambda seen: "".join(f', {_parameter(key)}"{seen[key]}"}}}}' for key in seen)),
         f', {_parameter("ga_session_id", "int")}"',
         *(text.number(scene.visits.start[scene.visit] // SECOND), '"}}]'),
         *(_DEVICES.take(scene.device), _LANGUAGES.take(scene.language), "}", _REGIONS.take(scene.place)),

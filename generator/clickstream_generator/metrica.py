@@ -23,7 +23,7 @@ _UTM_NAMES = ("UTMSource", "UTMMedium", "UTMCampaign", "UTMContent", "UTMTerm")
 
 _TYPES = table(
     members({"EventType": name, "GoalsReached": goals})
-    for name, goals in zip(EVENT_TYPES, ([], [3101], [3102]), strict=True)
+    for name, goals in zip(EVENT_TYPES, ([], [3101], [3102], [], []), strict=True)
 )
 _TITLES = table(members({"Title": page.title}) for page in PAGES)
 _LINKS = table(
@@ -94,7 +94,6 @@ def _products(product: Ints, quantity: Ints, lengths: Ints, event_type: str) -> 
 
 def _goods(scene: Scene) -> Text:
     actions, adds, buys, carts = scene.actions, scene.adds, scene.buys, scene.carts
-    ones = np.ones(adds.sum(), np.int64)
     filled = carts.quantity > 0
     coupon = table(["", "WELCOME5", "WEEKEND15"]).take(np.searchsorted([0, 5, 15], carts.discount_percent))
     purchase = join(
@@ -103,7 +102,12 @@ def _goods(scene: Scene) -> Text:
         *(f'], "purchaseCurrency": ["{CURRENCY}"], "purchaseCoupon": ["', coupon, '"]'),
         _products(carts.product[filled], carts.quantity[filled], filled.sum(axis=1), "purchase"),
     )
-    return join(only(adds, _products(actions.product[adds], ones, ones, "add")), only(buys, purchase))
+
+    def one(rows: Mask, event_type: str) -> Text:
+        ones = np.ones(rows.sum(), np.int64)
+        return only(rows, _products(actions.product[rows], ones, ones, event_type))
+
+    return join(one(adds, "add"), one(scene.looks, "detail"), only(buys, purchase))
 
 
 def _contexts(chance: Chance, visits: Visits, has_geo: Mask) -> Text:
@@ -128,6 +132,9 @@ def render(scene: Scene) -> Rendered:
         _TITLES.take(actions.page),
         _contexts(scene.chance, scene.visits, ~scene.traffic.lacks_geo[scene.visit_rows]).take(scene.visit),
         *(_LANGUAGES.take(scene.language), _goods(scene)),
+        scene.exposure(
+            lambda seen: members({"ParsedParamsKey1": [*seen], "ParsedParamsKey2": [*seen.values()]})
+        ),
         *(', "received_at": "', text.microseconds(sent.received_at), '"}'),
     )
     return {TOPIC: (hits, sent.received_at)}

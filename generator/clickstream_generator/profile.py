@@ -79,6 +79,8 @@ class Profile:
     faults: Faults = field(default_factory=Faults)
     untidy: bool = False
     """With bots, click ids, returns from a payment page, partial refunds and guests under a made-up id."""
+    marketing: bool = False
+    """With ad costs, product views, and an experiment at the checkout."""
     edition: int = EDITION
 
     @property

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from clickstream_generator import identity, text, untidy
-from clickstream_generator.actions import ADD_TO_CART, PURCHASE
+from clickstream_generator import experiment, identity, text, untidy
+from clickstream_generator.actions import ADD_TO_CART, EXPOSURE, PRODUCT_VIEW, PURCHASE
 from clickstream_generator.audience import LINKS, PLACES, UTM_FIELDS
 from clickstream_generator.carts import MAX_LINES, draw_carts
 from clickstream_generator.chance import Ints, Mask
@@ -47,6 +47,7 @@ class Scene:
         self.place = np.where(self.has_geo, self.visits.place[self.visit], len(PLACES))
         """Likewise."""
         self.adds, self.buys = self.actions.type == ADD_TO_CART, self.actions.type == PURCHASE
+        self.looks, self.exposes = self.actions.type == PRODUCT_VIEW, self.actions.type == EXPOSURE
         self.carts = draw_carts(self.chance, self.visit_key[self.buys])
         self.order_id = identity.order_id(self.chance, self.visit_key[self.buys])
 
@@ -86,12 +87,21 @@ class Scene:
     def ip_address(self) -> Text:
         return identity.ip_address(self.chance, self.visits.cookie).take(self.visit)
 
+    def exposure(self, spell: Callable[[dict[str, str]], str]) -> Text:
+        """The experiment and the variant seen, as `spell` writes these properties."""
+        spelt = table(
+            spell({"experiment_id": experiment.NAME, "variation_id": name}) for name in experiment.VARIANTS
+        )
+        people = self.visits.person[self.visit[self.exposes]]
+        return only(self.exposes, spelt.take(experiment.variant_of(self.chance, people)))
+
     def goods(self, line: Callable[[Ints, Text], Text], before: str = "", after: str = "") -> Text:
-        """What is put in the cart or bought, as `line(product, quantity)` with commas between."""
-        shown = self.adds | self.buys
+        """What is looked at, put in the cart or bought, as `line(product, quantity)` with commas between."""
+        single = self.adds | self.looks
+        shown = single | self.buys
         product, quantity = np.zeros((2, shown.sum(), MAX_LINES), np.int64)
-        added, bought = self.adds[shown], self.buys[shown]
-        product[added, 0], quantity[added, 0] = self.actions.product[self.adds], 1
+        added, bought = single[shown], self.buys[shown]
+        product[added, 0], quantity[added, 0] = self.actions.product[single], 1
         product[bought], quantity[bought] = self.carts.product, self.carts.quantity
         filled = quantity > 0
         lines = line(product[filled], text.number(quantity[filled]))

@@ -5,6 +5,7 @@ import json
 import numpy as np
 
 from clickstream_generator import identity, text
+from clickstream_generator.actions import PAGEVIEW
 from clickstream_generator.audience import DEVICES, LINKS, PLACES
 from clickstream_generator.catalog import CATALOG, CURRENCY
 from clickstream_generator.pages import PAGES
@@ -16,7 +17,7 @@ TOPICS = (TOPIC,)
 
 _KINDS = table(
     members({"type": "track" if event else "page", "event": event})
-    for event in (None, "Product Added", "Order Completed")
+    for event in (None, "Product Added", "Order Completed", "Product Viewed", "Experiment Viewed")
 )
 _PAGES = table(members({"path": page.path, "title": page.title}) for page in PAGES)
 _CAMPAIGNS = table(
@@ -48,8 +49,8 @@ def ids_in(message: str) -> dict[str, str]:
 
 
 def _properties(scene: Scene, url: Text) -> Text:
-    """A page's address, the product that is added, or the order with its products."""
-    views = ~(scene.adds | scene.buys)
+    """A page's address, the product that is seen or added, the order with its products, or a variant."""
+    views = scene.actions.type == PAGEVIEW
     order = join(
         *('{"order_id": "', scene.order_id, '", "revenue": ', text.money(scene.carts.declared)),
         f', "currency": {json.dumps(CURRENCY)}, "products": [',
@@ -57,6 +58,7 @@ def _properties(scene: Scene, url: Text) -> Text:
     return join(
         *(only(views, join('{"url": "', url.filter(views), '"}')), only(scene.buys, order)),
         scene.goods(lambda product, quantity: join(_PRODUCTS.take(product), quantity, "}")),
+        scene.exposure(json.dumps),
         table(["", "]}"]).take(scene.buys.astype(np.int64)),
     )
 

@@ -34,13 +34,13 @@ def _opening(schema: str) -> str:
 
 
 _KINDS = {
-    "event": table(["page_view", "unstruct", "unstruct"]),
-    "event_name": table(["page_view", *["snowplow_ecommerce_action"] * 2]),
+    "event": table(["page_view", *["unstruct"] * 4]),
+    "event_name": table(["page_view", *["snowplow_ecommerce_action"] * 3, "experiment_viewed"]),
     "unstruct_event": table(
         action
         and f"{_opening('/unstruct_event')}{_opening('.ecommerce/snowplow_ecommerce_action')}"
         f"{json.dumps({'type': action})}}}}}"
-        for action in ("", "add_to_cart", "transaction")
+        for action in ("", "add_to_cart", "transaction", "product_view", "")
     ),
 }
 _TAGS = {
@@ -96,6 +96,11 @@ def _contexts(scene: Scene) -> Text:
     )
 
 
+def _experiment_viewed(seen: dict[str, str]) -> str:
+    event = {"schema": "iglu:example.hearth/experiment_viewed/jsonschema/1-0-0", "data": seen}
+    return f"{_opening('/unstruct_event')}{json.dumps(event)}}}"
+
+
 def render(scene: Scene) -> Rendered:
     actions, time = scene.actions, text.milliseconds(scene.sent.time)
     fields = {
@@ -122,4 +127,5 @@ def render(scene: Scene) -> Rendered:
         (_REGIONS, scene.place),
     ):
         fields |= {name: values.take(rows) for name, values in tables.items()}
+    fields["unstruct_event"] = join(fields["unstruct_event"], scene.exposure(_experiment_viewed))
     return {TOPIC: (join(*line(fields)), scene.sent.received_at)}

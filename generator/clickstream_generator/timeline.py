@@ -21,6 +21,7 @@ DAY = 24 * HOUR
 BLOCKS = 12
 LANES = 2**22
 EVENTS_PER_VISIT = 5.3
+PRODUCT_VIEWS_PER_VISIT = 2.2
 
 SOFT_LAUNCH = -1
 """The shop opened quietly a day before its trackers did: that day has orders and no events."""
@@ -59,6 +60,7 @@ def on_sale(days: Ints) -> Mask:
 
 class Timeline:
     def __init__(self, profile: Profile, chance: Chance) -> None:
+        self.marketing = profile.marketing
         self.zone = zone = ZoneInfo(profile.timezone)
         days = np.arange(SOFT_LAUNCH, MAX_DAYS + 2)
         self._midnights = np.array(
@@ -66,7 +68,8 @@ class Timeline:
         )
         busy = np.take(_WEEKLY, weekday(days)) * (0.97 + 0.06 * chance.uniform("weather", days))
         busy *= np.where(on_sale(days), 1.3, 1) * np.where(days == SOFT_LAUNCH, 0.1, 1)
-        visits = np.outer(busy * profile.events_per_day / EVENTS_PER_VISIT, np.diff(_SHARE_BY_BLOCK))
+        events_per_visit = EVENTS_PER_VISIT + PRODUCT_VIEWS_PER_VISIT * profile.marketing
+        visits = np.outer(busy * profile.events_per_day / events_per_visit, np.diff(_SHARE_BY_BLOCK))
         self._lanes = np.ceil(visits).astype(np.int64).ravel()
 
     def midnights(self, days: Ints) -> Ints:

@@ -95,7 +95,7 @@ def render(scene: Scene) -> Rendered:
         *('{"event_id": "', event_id, '", "event_timestamp": "', text.microseconds(sent.time)),
         *('", "event_type": "', _TYPES.take(actions.type), '", "click_id": "', click_id.take(visit), '"'),
         *(_BROWSERS.take(scene.device), ', "browser_language": "', _LANGUAGES.take(scene.language), '"'),
-        *(_goods(scene), end),
+        *(_goods(scene), scene.exposure(lambda seen: members({"properties": seen})), end),
     )
     location = join(
         *('{"event_id": "', event_id),

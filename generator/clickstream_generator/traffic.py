@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clickstream_generator import untidy
-from clickstream_generator.actions import LONGEST_VISIT, Actions, draw_actions
+from clickstream_generator.actions import LONGEST_VISIT, Actions, draw_actions, with_followers
 from clickstream_generator.chance import Chance, Ints, Mask
 from clickstream_generator.columns import Columns
 from clickstream_generator.profile import Incidents, Profile
@@ -46,6 +46,7 @@ class Traffic:
         visits = draw_visits(chance, timeline, np.concatenate([*keys, self._visits_of(day)]))
         self.visits: Visits = untidy.disguised(chance, visits) if profile.untidy else visits
         actions = draw_actions(chance, self.visits)
+        actions = with_followers(actions) if profile.marketing else actions
         self.actions: Actions = actions[~actions.blocked]
 
         self.first_received_at = self._first_received_at()

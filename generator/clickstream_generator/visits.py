@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clickstream_generator import experiment
 from clickstream_generator.audience import DEVICES, LINKS, PLACES
 from clickstream_generator.chance import Chance, Ints
 from clickstream_generator.columns import Columns
@@ -55,7 +56,8 @@ def draw_visits(chance: Chance, timeline: Timeline, keys: Ints) -> Visits:
     reluctance = chance.uniform("funnel", keys) / intent
     stage = np.where(chance.happens("bounces", keys, 0.55 - 0.2 * _LINK_INTENT[link]), BOUNCED, BROWSED)
     for reached, share in _REACHES.items():
-        stage[reluctance < share] = reached
+        is_tested = timeline.marketing and reached == BOUGHT
+        stage[reluctance < share * (experiment.appeal(chance, person) if is_tested else 1)] = reached
 
     return Visits(
         key=keys,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clickstream_generator import orders
+from clickstream_generator import costs, orders
 from clickstream_generator.chance import Chance, Ints
 from clickstream_generator.formats import FORMATS, Format
 from clickstream_generator.garbage import with_garbage
@@ -16,7 +16,7 @@ from clickstream_generator.text import Text
 from clickstream_generator.timeline import Timeline, date_of
 from clickstream_generator.traffic import Deliveries, Traffic
 
-TOPICS = (*(topic for each in FORMATS.values() for topic in each.TOPICS), orders.TOPIC)
+TOPICS = (*(topic for each in FORMATS.values() for topic in each.TOPICS), orders.TOPIC, costs.TOPIC)
 
 _ACTIONS_PER_BATCH = 32_768
 
@@ -29,7 +29,8 @@ class Batch(NamedTuple):
 
 def topics_of(profile: Profile) -> tuple[str, ...]:
     """In the order of sending."""
-    return (*(topic for name in profile.trackers for topic in FORMATS[name].TOPICS), orders.TOPIC)
+    tracked = (topic for name in profile.trackers for topic in FORMATS[name].TOPICS)
+    return (*tracked, orders.TOPIC, *[costs.TOPIC] * profile.marketing)
 
 
 class World:
@@ -55,6 +56,9 @@ class Day:
         self.start, self.end = world.timeline.midnight(number), world.timeline.midnight(number + 1)
         self.traffic = Traffic(world.profile, world.timeline, number, incidents)
         self.orders = orders.draw_orders(world.chance, world.timeline, number, world.profile.untidy)
+        self.costs = (
+            costs.draw_costs(world.chance, world.timeline, number) if world.profile.marketing else None
+        )
 
     @property
     def events(self) -> int:
@@ -90,3 +94,5 @@ class Day:
             for topic, sent in topics.items():
                 if len(messages := with_garbage(chance, profile.faults.garbage, topic, *sent)):
                     yield Batch(topic, messages)
+        if self.costs and len(reported := self.costs[0][within(self.costs[1])]):
+            yield Batch(costs.TOPIC, reported)

@@ -52,6 +52,51 @@
 {% endmacro %}
 
 
+{# A changed session changes the way through each day that it covers. #}
+{% macro days_that_sessions_cover(claimed) %}
+    {{ return([
+        'select distinct session_date + arrayJoin(range(toDate(session_end) - session_date + 1)) as day from ' ~ ref('dds_session')
+        ~ ' where session_date in ' ~ clickstream.in_list(clickstream.days_of(claimed, ref('dds_session')) or ['1970-01-01'])
+    ]) }}
+{% endmacro %}
+
+
+{# A late session takes its cookie from a later first day. A first session that is gone hands over to the next. #}
+{% macro days_of_first_sessions(claimed) %}
+    {% set sessions = ref('dds_session') %}
+    {% set days = clickstream.in_list(clickstream.days_of(claimed, sessions)) %}
+    {% set overtaken %}
+        select distinct first_date as day from {{ this }}
+        where first_date > '{{ clickstream.days_of(claimed, sessions) | min }}' and first_date not in {{ days }}
+            and client_id in (select client_id from {{ sessions }} where session_date in {{ days }})
+    {% endset %}
+    {% set next_in_line %}
+        with gone as (
+            select client_id from {{ this }}
+            where first_date in {{ days }}
+                and (client_id, first_date) not in (select client_id, session_date from {{ sessions }} where session_date in {{ days }})
+        )
+        select min(session_date) as day from {{ sessions }}
+        where (select count() from gone) > 0 and client_id in (select client_id from gone)
+        group by client_id
+    {% endset %}
+    {{ return([overtaken, next_in_line]) }}
+{% endmacro %}
+
+
+{% macro starts_of_periods(claimed) %}
+    {{ return(['select arrayJoin([' ~ clickstream.periods().values() | join('(d), ') ~ '(d)]) as day from (select day as d from (' ~ clickstream.days_of_arrival(claimed)[0] ~ '))']) }}
+{% endmacro %}
+
+
+{# A step may complete a funnel that began up to a window earlier. #}
+{% macro days_within_the_funnel_window(claimed) %}
+    {{ return([
+        'select d - arrayJoin(range(' ~ (clickstream.setting('funnel_window_days') + 2) ~ ')) as day from (select day as d from (' ~ clickstream.days_of_arrival(claimed)[0] ~ '))'
+    ]) }}
+{% endmacro %}
+
+
 {# A click that arrives heals its events, and so changes their day in dds.event. There is nothing more to find. #}
 {% macro no_further_days(claimed) %}
     {{ return([]) }}

@@ -44,10 +44,11 @@
     {% set days = claimed.items() | selectattr(0, 'in', aligned) | map(attribute=1) | sum(start=[]) %}
     {% set further = (context.get(dirty_days) or clickstream[dirty_days])(claimed) if dirty_days else [] %}
     {% if further %}
-        {% do days.extend(clickstream.fetch(
+        {# These are written first: what finds them may be in the days that changed. #}
+        {% set days = clickstream.fetch(
             'select distinct toString(day) from ((' ~ further | join(') union all (') ~ ')) where day not in '
             ~ clickstream.in_list(days or ['1970-01-01']) ~ clickstream.settings_clause()
-        ) | map(attribute=0)) %}
+        ) | map(attribute=0) | list + days %}
     {% endif %}
 
     {% set days = days | unique | list %}

@@ -18,7 +18,29 @@
 {%- endmacro %}
 
 
-{# An amount of an order, in the reporting currency. #}
+{#
+  The rows of `amounts` with their `exchange_rate`: 1, or the latest on or before `day`, or NULL while there is none.
+  Unless it is set, the reporting currency is the only one in `named`, a query of one column `code`.
+#}
+{% macro with_exchange_rate(amounts, currency, day, named) -%}
+    with (
+        select coalesce(nullIf(upper('{{ clickstream.setting('currency') }}'), ''), if(uniqExact(code) = 1, any(code), null))
+        from ({{ named }})
+    ) as reporting_currency
+    select
+        amounts.*,
+        if({{ currency }} is null or {{ currency }} = reporting_currency, 1, rates.day_rate) as exchange_rate
+    from {{ amounts }} as amounts
+    left asof join (
+        select upperUTF8(trimBoth(currency)) as rate_currency, date as rate_date, max(rate) as day_rate
+        from {{ ref('exchange_rates') }}
+        where rate > 0 and reporting_currency is not null
+        group by rate_currency, rate_date
+    ) as rates on amounts.{{ currency }} = rates.rate_currency and amounts.{{ day }} >= rates.rate_date
+{%- endmacro %}
+
+
+{# An amount, in the reporting currency. #}
 {% macro converted(amount) -%}
     toDecimal128(round(toDecimal256({{ amount }}, 2) * exchange_rate, 2), 2)
 {%- endmacro %}

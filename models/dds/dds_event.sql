@@ -35,6 +35,7 @@ select
     events.purchase_id as purchase_id,
     events.purchase_revenue as purchase_revenue,
     events.product_ids as product_ids,
+    events.properties as properties,
     locations.page_url as page_url,
     locations.page_url_path as page_url_path,
     locations.referer_url as referer_url,

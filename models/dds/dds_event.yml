@@ -22,6 +22,7 @@ models:
       - {name: purchase_id, description: "{{ doc('purchase_id') }}"}
       - {name: purchase_revenue, description: "{{ doc('purchase_revenue') }}"}
       - {name: product_ids, description: "{{ doc('product_id') }}"}
+      - {name: properties, description: "The event's own properties, as the JSON that was sent."}
       - {name: page_url, description: "{{ doc('url') }}"}
       - {name: page_url_path, description: "{{ doc('url_path') }}"}
       - {name: referer_url, description: "{{ doc('referer') }}"}

@@ -101,9 +101,8 @@ select
         page_host, referer_host, hosts, encoded_path, decoded_hosts, decoded_path, page_site
     ),
     {% for tag in tags %}
-        {% set text = redacted('lowerUTF8(trimBoth(toValidUTF8(decodeURLFormComponent(sent_' ~ tag ~ '))))') %}
         {% set type = 'Nullable(String)' if tag == 'utm_term' else 'LowCardinality(Nullable(String))' %}
-        cast(nullIf({{ text }}, ''), '{{ type }}') as {{ tag }},
+        cast({{ as_tag('sent_' ~ tag) }}, '{{ type }}') as {{ tag }},
     {% endfor %}
     toLowCardinality(coalesce(nullIf(page_site, ''), tidied.site)) as site,
     {{ redacted('decoded_path') }} as url_path

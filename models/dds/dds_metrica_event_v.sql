@@ -45,6 +45,10 @@ select
     productPrice as product_price,
     productQuantity as product_quantity,
     productEventType as product_event_type,
-    EventType as event_name
+    EventType as event_name,
+    mapFilter(
+        (_, value) -> value != '',
+        mapFromArrays(ParsedParamsKey1, arrayResize(ParsedParamsKey2, length(ParsedParamsKey1)))
+    ) as properties
 from {{ current_rows('ods_hit') }}
 where Sign = 1

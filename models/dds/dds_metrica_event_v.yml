@@ -48,3 +48,4 @@ models:
       - {name: product_quantity, description: "{{ doc('product_quantity') }}"}
       - {name: product_event_type, description: "{{ doc('product_event_type') }}"}
       - {name: event_name, description: "{{ doc('event_name') }}"}
+      - {name: properties, description: "{{ doc('properties') }}"}

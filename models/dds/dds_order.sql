@@ -10,33 +10,20 @@ with sent as (
     from {{ current_rows('ods_order') }}
 ),
 
--- Unless it is set, the reporting currency is the only one that orders name. With several it is unknown.
-reporting as (
-    select
-        coalesce(
-            nullIf(upper('{{ setting('currency') }}'), ''), if(uniqExact(sent_currency) = 1, any(sent_currency), null)
-        ) as code
-    from sent
-    where not is_test_order
-),
-
-rates as (
-    select upperUTF8(trimBoth(currency)) as rate_currency, date as rate_date, max(rate) as day_rate
-    from {{ ref('exchange_rates') }}
-    where rate > 0 and (select code from reporting) is not null
-    group by rate_currency, rate_date
+rated as (
+    {{ with_exchange_rate(
+        'sent', 'sent_currency', 'order_date', 'select sent_currency as code from sent where not is_test_order'
+    ) }}
 ),
 
 orders as (
     select
-        sent.*,
-        if(sent_currency is null or sent_currency = (select code from reporting), 1, rates.day_rate) as exchange_rate,
+        *,
         {{ money('coalesce(items_total, total + ifNull(discount, 0) - ifNull(delivery, 0) - ifNull(tax, 0))') }}
             as original_items_total,
         discount as original_discount,
         total as original_total
-    from sent
-    left asof join rates on sent.sent_currency = rates.rate_currency and sent.order_date >= rates.rate_date
+    from rated
 )
 
 select

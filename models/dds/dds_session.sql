@@ -43,7 +43,7 @@ whole as (
     select
         source, client_id, part_start, part_end, events, pageviews, carts, purchases, declared_revenue,
         entry_page, exit_page, utm_source, utm_medium, utm_campaign, utm_content, channel, device_category,
-        region_country, step_trail
+        region_country, site, step_trail
     from parts
     where {{ changed('event_date') }} and not may_continue and not may_go_on
 
@@ -68,6 +68,7 @@ whole as (
         toLowCardinality(anyIf(channel, is_first)),
         toLowCardinality(anyIf(device_category, is_first)),
         toLowCardinality(anyIf(region_country, is_first)),
+        toLowCardinality(anyIf(site, is_first)),
         arrayStringConcat(arrayMap(trail -> trail.2, arraySort(groupArray((part_start, step_trail)))))
     from chained
     group by source, client_id, chain_start
@@ -101,5 +102,6 @@ select
         {% for depth in range(1, 9) %}
             (step_trail like '%{{ range(depth) | join('%') }}%'){{ ' +' if not loop.last }}
         {% endfor %}
-    ) as funnel_depth
+    ) as funnel_depth,
+    site
 from whole

@@ -47,6 +47,7 @@ models:
       - {name: device_category, description: "{{ doc('device_category') }}"}
       - {name: region_country, description: "{{ doc('region_country') }}"}
       - {name: funnel_depth, description: "{{ doc('funnel_depth') }}"}
+      - {name: site, description: "The site of its first event."}
 
 unit_tests:
   - name: sessions_cross_midnight

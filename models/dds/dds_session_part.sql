@@ -2,7 +2,7 @@
 
 {% set opening = [
     'url_path', 'utm_source', 'utm_medium', 'utm_campaign', 'utm_content', 'channel', 'device_category',
-    'region_country',
+    'region_country', 'site',
 ] %}
 {% set opening_type = 'Tuple(' ~ opening | join(' Nullable(String), ') ~ ' Nullable(String))' %}
 
@@ -102,8 +102,9 @@ select
     toLowCardinality(assumeNotNull(anyIf(opening.channel, is_first))) as channel,
     toLowCardinality(anyIf(opening.device_category, is_first)) as device_category,
     toLowCardinality(anyIf(opening.region_country, is_first)) as region_country,
-    arrayStringConcat(arrayFlatten(arrayMap(
-        timed -> bitPositionsToArray(toUInt8(timed % 256)), arraySort(groupArrayArray(timed_steps))
-    ))) as step_trail
+    arrayStringConcat(arrayFlatten(arrayMap(timed -> bitPositionsToArray(toUInt8(timed % 256)), step_times)))
+        as step_trail,
+    toLowCardinality(anyIf(opening.site, is_first)) as site,
+    arraySort(groupArrayArray(timed_steps)) as step_times
 from numbered
 group by event_date, source, visitor, part_number

@@ -31,6 +31,8 @@ models:
       - {name: device_category, description: "{{ doc('device_category') }}"}
       - {name: region_country, description: "{{ doc('region_country') }}"}
       - {name: step_trail, description: "The funnel steps made, in order of time, one digit each, from 0."}
+      - {name: site, description: "The site of its first event."}
+      - {name: step_times, description: "Each event that made a step: its microsecond × 256, plus a bit for each step.", codec: ZSTD(1)}
 
 unit_tests:
   - name: sessions_and_steps_within_a_day

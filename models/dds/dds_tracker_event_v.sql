@@ -27,5 +27,6 @@ select
     purchase_revenue,
     product_ids as product_id,
     event_type as event_name,
+    JSONExtract(ifNull(properties, ''), 'Map(String, String)') as properties,
     browser_user_agent as user_agent
 from {{ ref('dds_event') }}

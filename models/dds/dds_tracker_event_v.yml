@@ -30,3 +30,4 @@ models:
       - {name: product_id, description: "{{ doc('product_id') }}"}
       - {name: event_name, description: "{{ doc('event_name') }}"}
       - {name: user_agent, description: "{{ doc('user_agent') }}"}
+      - {name: properties, description: "{{ doc('properties') }}"}

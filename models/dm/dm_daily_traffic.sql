@@ -15,12 +15,8 @@ visits as (
     group by event_date
 ),
 
-owners as ({{ cookie_owners() }}),
-
 known as (
-    select visitors.event_date as event_date, uniqExact(owners.user_id) as users
-    from {{ ref('dm_user_daily_metrics') }} as visitors
-    inner join owners on visitors.client_id = owners.client_id
+    select event_date, count() as users from {{ ref('dds_known_user_daily') }}
     group by event_date
 )
 

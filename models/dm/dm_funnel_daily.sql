@@ -10,11 +10,7 @@ with depths as (
     group by session_date, channel, device_category, funnel_depth
 ),
 
-steps as (
-    select min(step_name) as name, toUInt8(row_number() over (order by step)) as place
-    from {{ ref('funnel_steps') }}
-    group by step
-)
+steps as ({{ funnel_step_names() }})
 
 select
     depths.session_date,

@@ -4,7 +4,8 @@
 with owners as ({{ cookie_owners() }})
 
 select
-    sessions.*,
-    owners.user_id as user_id
+    sessions.* except (site),
+    owners.user_id as user_id,
+    sessions.site
 from {{ ref('dds_session') }} as sessions
 left any join owners on sessions.client_id = owners.client_id

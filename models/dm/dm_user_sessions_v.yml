@@ -28,3 +28,4 @@ models:
       - {name: region_country, description: "{{ doc('region_country') }}"}
       - {name: funnel_depth, description: "{{ doc('funnel_depth') }}"}
       - {name: user_id, description: "{{ doc('user_id') }}"}
+      - {name: site, description: "The site of its first event."}

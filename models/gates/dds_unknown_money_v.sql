@@ -19,24 +19,31 @@ statuses as (
     group by order_date, source_status
 ),
 
--- One rate, dated by the first order that lacks one, serves all the later ones.
+unrated as (
+    select order_date as day, toString(currency) as currency from orders
+    where exchange_rate is null
+    union all
+    select cost_date, currency from {{ ref('dds_ad_cost') }}
+    where exchange_rate is null
+),
+
+-- One rate, dated by the first order or cost that lacks one, serves all the later ones.
 currencies as (
     select
         'a currency without a rate' as cause,
-        order_date as day,
+        day,
         count() as n_orders,
         {% if not setting('currency') %}
-            'Orders name several currencies: set CLICKSTREAM_CURRENCY to the one to report in. If that is not '
+            'Several currencies are named: set CLICKSTREAM_CURRENCY to the one to report in. If that is not '
             || currency || ', add'
         {% else %}
             'Add'
         {% endif %}
-        || ' the line `' || toString(min(order_date) over (partition by currency)) || ',' || currency
+        || ' the line `' || toString(min(day) over (partition by currency)) || ',' || currency
         || ',RATE` to seeds/exchange_rates.csv, where RATE is what one ' || currency || ' is worth in '
         || '{{ setting('currency') | upper or 'the reporting currency' }}.' as advice
-    from orders
-    where exchange_rate is null
-    group by order_date, currency
+    from unrated
+    group by day, currency
 )
 
 select cause, day, n_orders as bad_rows, assumeNotNull(toString(advice)) as way_back from statuses

@@ -21,3 +21,4 @@ models:
       - {name: event_date, description: "{{ doc('event_date') }}"}
       - {name: via_kafka, description: "{{ doc('via_kafka') }}"}
       - {name: precedence, description: "{{ doc('precedence') }}"}
+      - {name: properties, description: "The event's own properties, as the JSON that was sent."}

@@ -56,3 +56,4 @@ models:
       - {name: ingest_ts, description: "{{ doc('ingest_ts') }}"}
       - {name: EventDate, description: "{{ doc('event_date') }}"}
       - {name: precedence, description: "{{ doc('precedence') }}"}
+      - {name: ParsedParamsKey2, description: "The value, or the next level, of each of `ParsedParamsKey1`."}

@@ -28,3 +28,4 @@ sources:
               purchase_id: id[]
               purchase_revenue: money[]
               product_ids: text[]
+              properties: json

@@ -56,6 +56,7 @@ sources:
               RegionCityID: UInt32
               GoalsReached: UInt64[]
               ParsedParamsKey1: text[]
+              ParsedParamsKey2: text[]
               purchaseID: id[]
               purchaseRevenue: money[]
               purchaseCurrency: text[]

@@ -169,7 +169,7 @@ def run(make_warehouse, tmp_path_factory):
     with make_warehouse(timezone=ZONE) as warehouse:
         plain = files(name for name in SAVED if name != "spreadsheet")
         stories = {
-            f"story {number}.zip": as_zip({name: retold(name, number) for name in names})
+            f"story {number}.zip": as_zip({name: retold(name, number) for name in (*names, "google_ads.csv")})
             for number, names in enumerate(STORIES)
         }
         loaded = load_all(
@@ -298,6 +298,13 @@ def test_each_tracker_with_each_shop_tells_the_one_story(built, number):
     channels = select(built, "channel", "dds.session", f"session_date = {day}")
     assert channels == [("ai_assistant",), ("direct",), ("paid_search",)]
     assert select(built, "sum(revenue)", "dm.revenue_daily", f"order_date = {day}") == [(125,)]
+    paid_for = select(
+        built,
+        "utm_campaign, cost, revenue_last_non_direct, impressions",
+        "dm.campaign_daily",
+        f"date = {day} and cost > 0",
+    )
+    assert paid_for == [("brand", 4, 0, 310), ("spring", 11, 55, 1204)]
     assert select(built, "mismatch_class", "dm.purchase_vs_orders", f"order_id = '1001{number}'") == [
         ("match",)
     ]

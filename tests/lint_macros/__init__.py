@@ -26,6 +26,10 @@ declarations = _giving(
 event_sources = _giving([{"name": "a", "relation": "a_table", "types": {}}] * 2)
 model = {"columns": {"a": {"name": "a"}, "b": {"name": "b"}}}
 as_integer = first_of = goods_columns = products_in = read_json = _giving("value")
+as_tag = channel_by = channel_constants = channel_of_host = channel_of_tags = _giving("value")
+country_suffix = tag_lookups = _giving("value")
+funnel_depths = funnel_step_names = with_exchange_rate = _giving("select 1 as a")
+periods = _giving({"week": "toMonday", "month": "toStartOfMonth"})
 
 
 def typed_messages(*arguments, caller=None, **options):

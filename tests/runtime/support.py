@@ -116,13 +116,3 @@ def failing_inserts(warehouse, table):
         yield
     finally:
         warehouse.client.command(f"{alter} drop column planted")
-
-
-def marts(warehouse):
-    """The rows of every business mart."""
-    operational = ("dq_", "pipeline_runs", "day_status")
-    names = sorted(name for name in warehouse.tables("dm") if not name.startswith(operational))
-    return {
-        name: sorted(warehouse.stream(f"select * from {warehouse.table('dm', name)}", "TSV"))
-        for name in names
-    }

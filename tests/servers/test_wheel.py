@@ -84,17 +84,19 @@ def test_the_newest_clickhouse_builds_the_same_marts(wheel, tmp_path):
             installation.clickstream(*command.split())
         script = (
             "from clickstream.warehouse.connection import open_warehouse\n"
-            "from tests.runtime.support import marts\n"
-            "with open_warehouse() as warehouse: print(warehouse.rows('select version()'), marts(warehouse))"
+            "from tests.world.marts import mart_rows\n"
+            "with open_warehouse() as opened: print(opened.rows('select version()'), mart_rows(opened))"
         )
         output = run(
             installation.venv / "bin" / "python", "-c", script, **installation.options(PYTHONPATH=str(ROOT))
         )
         return output.split(" ", 1)
 
-    pinned_version, pinned = marts("pinned", "generate --days 2 --events-per-day 2000", "build")
+    pinned_version, pinned = marts("pinned", "generate --days 2 --events-per-day 2000 --marketing", "build")
     installation.install("--no-deps", "--upgrade", "chdb-core")
-    newest_version, newest = marts("newest", "generate --events-per-day 2000", "build", "next-day")
+    newest_version, newest = marts(
+        "newest", "generate --events-per-day 2000 --marketing", "build", "next-day"
+    )
     assert newest_version != pinned_version
     assert newest == pinned
 

@@ -122,25 +122,33 @@ class Reference:
             rows[o.day, e and arrivals[-1].medium][3] += o.kept
         return [(*key, *row) for key, row in rows.items()]
 
+    def path_to(self, o):
+        """The channel and the medium of each touch that led to an order."""
+        e = self.first_purchase(o)
+        cookies = {c for c, user in self.owner.items() if user == o.user} | ({e.client} if e else set())
+        end = max(o.time, e.time) if e else o.time
+        touches = [
+            (e.time, s.client, number, (e.channel, e.medium))
+            for s in self.sessions
+            for number, (e, *_) in enumerate(s.touches)
+            if s.client in cookies and e.time <= end and s.end >= o.time - timedelta(30)
+        ]
+        return [touch[-1] for touch in sorted(touches)] or [("unattributed", None)]
+
+    def credits(self, o):
+        """Each model's parts of an order's revenue."""
+        path = self.path_to(o)
+        share = Decimal(int(o.kept * 100) // len(path)) / 100
+        yield "first_touch", path[0], o.kept
+        yield "last_non_direct", ([touch for touch in path if touch[0] != "direct"] or path)[-1], o.kept
+        yield from (("linear", touch, share) for touch in path)
+        yield "linear", path[-1], o.kept - share * len(path)
+
     def attribution_daily(self):
         credit = defaultdict(Decimal)
         for o in self.paid:
-            e = self.first_purchase(o)
-            cookies = {c for c, user in self.owner.items() if user == o.user} | ({e.client} if e else set())
-            end = max(o.time, e.time) if e else o.time
-            touches = [
-                (e.time, s.client, number, e.channel)
-                for s in self.sessions
-                for number, (e, *_) in enumerate(s.touches)
-                if s.client in cookies and e.time <= end and s.end >= o.time - timedelta(30)
-            ]
-            path = [touch[-1] for touch in sorted(touches)] or ["unattributed"]
-            credit[o.day, "first_touch", path[0]] += o.kept
-            credit[o.day, "last_non_direct", ([c for c in path if c != "direct"] or ["direct"])[-1]] += o.kept
-            share = Decimal(int(o.kept * 100) // len(path)) / 100
-            for channel in path:
-                credit[o.day, "linear", channel] += share
-            credit[o.day, "linear", path[-1]] += o.kept - share * len(path)
+            for model, (channel, _), amount in self.credits(o):
+                credit[o.day, model, channel] += amount
         return [(*key, amount) for key, amount in credit.items()]
 
     def revenue_daily(self):

@@ -63,13 +63,15 @@ def events_of(deliveries):
             place.get("page_url"), place.get("referer_url"), m["purchase_id"], m["purchase_revenue"],
             user_agent=m["browser_user_agent"], medium=place.get("utm_medium"),
             device=DEVICES[device.get("device_type")], country=geo.get("geo_country"),
+            sku=m["product_ids"], properties=m["properties"],
         )  # fmt: skip
     for key, sent in accepted(deliveries, "hits").items():
         m = sent[-1]
         yield _event(
             "metrica", sent, str(key), m["UTCEventTime"], str(m["ClientID"]), m["EventType"], m["URL"], m["Referer"],
             m["purchaseID"], m["purchaseRevenue"], medium=m["UTMMedium"], device=DEVICES[m["DeviceCategory"]],
-            cancelled=m["Sign"] == -1,
+            cancelled=m["Sign"] == -1, sku=m["productID"],
+            properties=dict(zip(m["ParsedParamsKey1"], m["ParsedParamsKey2"], strict=True)),
         )  # fmt: skip
     for source in TOLD:
         for sent in accepted(deliveries, source).values():
@@ -80,7 +82,7 @@ def events_of(deliveries):
 
 def _event(
     source, sent, id, time, cookie, event, url, referer, order_id, amount,
-    user_agent=None, login=None, medium=None, device=None, country=None, cancelled=False,
+    user_agent=None, login=None, medium=None, device=None, country=None, cancelled=False, sku=None, properties=None,
 ):  # fmt: skip
     page = urlsplit(url or "")
     query = {name.lower(): value for name, value in parse_qsl(page.query)}
@@ -98,6 +100,7 @@ def _event(
         browser="Chrome" if "Chrome" in (user_agent or "") else None,
         is_bot="Googlebot" in (user_agent or ""), order_id=order_id, declared=Decimal(amount or 0),
         deliveries=len(sent), first_received=min(local(m["received_at"]) for m in sent), cancelled=cancelled,
+        sku=sku, properties=properties or {},
     )  # fmt: skip
 
 
@@ -112,7 +115,7 @@ def sessions_of(events):
     return [
         SimpleNamespace(
             events=run, client=run[0].client, day=run[0].day, start=run[0].time, end=run[-1].time,
-            channel=run[0].channel, depth=_depth(run), touches=_touches(run),
+            channel=run[0].channel, depth=depth_of(run), touches=_touches(run),
         )
         for run in runs
     ]  # fmt: skip
@@ -131,7 +134,7 @@ def _touches(events):
     return touches
 
 
-def _depth(events):
+def depth_of(events):
     depth = 0
     for _, together in sorted(grouped(events, lambda e: e.time).items()):
         while depth < len(FUNNEL) and any(map(FUNNEL[depth], together)):

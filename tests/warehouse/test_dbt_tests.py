@@ -22,6 +22,7 @@ WRONG_VALUES = [
     ("{dm}.dq_summary", "check_name", "'version_conflicts'"),
     ("{dm}.daily_traffic", "sessions", "100"),
     ("{dm}.retention_cohorts", "visitors", "100"),
+    ("{dm}.experiment_results", "experiment", "'none'"),
     ("{ref}.channel_rules", "field", "'colour'"),
     ("{ref}.traffic_exclusions", "field", "'colour'"),
     ("{ref}.order_statuses", "status", "'lost'"),
@@ -34,7 +35,8 @@ def test_every_dbt_test_fails_on_a_planted_fault(make_warehouse):
         shop.send(
             action("a", TIME), action("robot", TIME, browser_user_agent="Googlebot/2.1"), hit(1, TIME, VisitID=1),
             purchase(2, TIME, 1, "o1", "10.00", VisitID=1), order("o1", TIME, "10.00", "ann"), [("hits", "garbage")],
-            segment("s", TIME, login="bob"),
+            segment("s", TIME, login="bob", sku="TEE", event="product_view", properties={"experiment_id": "a", "variation_id": "b"}),
+            [("ad_costs", {"date": "2026-03-01", "source": "google", "medium": "cpc", "cost": 5})],
         )  # fmt: skip
         shop.dbt("seed").green()
         shop.dbt("run").green()

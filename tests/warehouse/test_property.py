@@ -1,19 +1,18 @@
 """Random deliveries, cut into random builds: the increment, a full refresh and the reference must agree.
 
-A build takes seconds, so each example is a whole world of some 900 deliveries. PROPERTY_SEED picks the first world,
-and PROPERTY_EXAMPLES says how many to play.
+A build takes seconds, so each example is a whole world of some 900 deliveries, and several share a warehouse, each with
+its own year and ids. PROPERTY_SEED picks the first world, and PROPERTY_EXAMPLES says how many to play.
 """
 
 import os
 from collections import Counter
 from datetime import datetime, timedelta
-from itertools import pairwise
 from pprint import pformat
 from random import Random
 
 import pytest
 
-from tests.warehouse.reference import Reference
+from tests.warehouse.reference_growth import GrowthReference
 from tests.warehouse.reference_rules import TOLD
 from tests.warehouse.shop import Shop, uid
 from tests.warehouse.trackers import CHROME, TRACKERS
@@ -22,7 +21,16 @@ pytestmark = pytest.mark.slow
 
 FIRST_SEED = int(os.environ.get("PROPERTY_SEED", "1"))
 SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("PROPERTY_EXAMPLES", "1")))
+TOGETHER = 10
 COLUMNS = {
+    "dm.campaign_daily": "date, channel, utm_medium, sum(cost), sum(touches), sum(orders), sum(new_customers), sum(revenue_first_touch), sum(revenue_last_non_direct), sum(revenue_linear)",
+    "dm.product_daily": "*",
+    "dm.landing_pages_daily": "session_date, entry_page, channel, sessions, bounces, first_sessions, buying_sessions",
+    "dm.period_traffic": "*",
+    "dm.page_transitions_daily": "event_date, from_path, to_path, transitions",
+    "dm.user_funnel_daily": "first_step_date, step, people",
+    "dm.ltv_cohorts": "*",
+    "dm.experiment_results": "experiment, variant, people, buyers, revenue",
     "dm.events_enriched_v": "if(source = 'ga4', '', event_id), client_id, event_time, event_date, event_type, url_path, channel, user_id",
     "dm.user_sessions_v": "client_id, session_date, session_start, session_end, events, entry_page, exit_page, user_id",
     "dds.touch": "client_id, session_date, touch_number, touch_time, channel",
@@ -41,14 +49,15 @@ COLUMNS = {
     "dm.rfm_user_metrics": "user_id, recency_days, order_count, total_amount, rfm_segment",
     "dm.day_status": "event_date, status, deliveries, repeats, late_events, max_lag_seconds",
 }
-#: Midnights in the reporting zone, in UTC: neighbours, and months apart.
-MIDNIGHTS = [datetime(2025, 1, 1, 20) + timedelta(days) for days in (0, 1, 2, 3, 25, 33, 34, 150)]
+#: Days of the year: neighbours, a funnel's window apart, and months apart.
+DAYS = (0, 1, 2, 3, 26, 33, 34, 150)
 STEPS = [
     ("pageview", "/"),
     ("pageview", "/product/1"),
     ("product_view", "/product/1/"),
     ("add_to_cart", "/product/1"),
     ("pageview", "/caf%C3%A9"),
+    ("other", "/"),
 ]
 QUERIES = ["", "", "", "?utm_medium=cpc", "?UTM_Medium=Email", "?gclid=1", "?gclid=2"]
 REFERERS = [
@@ -68,13 +77,24 @@ PARTIAL_RUNS = [
 ]
 
 
-def scenario(random):
+def scenario(random, year=2025):
     """Deliveries in order of arrival. Keys are drawn from small pools, so they repeat, move and contradict."""
     pick = random.choice
 
+    def key(kind, pool):
+        return f"{kind} {year} {random.randrange(pool)}"
+
+    def extras(kind):
+        """An event's product, and the variant that it shows."""
+        seen = {"experiment_id": key("test", 9), "variation_id": pick("aab")}
+        return pick(["KIT-101", "?"]) if kind != "pageview" else None, pick(
+            [seen, {}]
+        ) if kind == "other" else {}
+
     def moment():
         # Steps of ten minutes around midnight make gaps of exactly the timeout, and sessions over two days.
-        return pick(MIDNIGHTS) + timedelta(minutes=10 * random.randint(-6, 6), seconds=pick([0, 0, 0, 1]))
+        midnight = datetime(year, 1, 1, 20) + timedelta(pick(DAYS))
+        return midnight + timedelta(minutes=10 * random.randint(-6, 6), seconds=pick([0, 0, 0, 1]))
 
     def received(time):
         return str(
@@ -84,15 +104,17 @@ def scenario(random):
 
     def deed(source):
         """A source declares orders of its own, or the events gate would close."""
-        order_id = f"order {5 * random.randrange(6) + SOURCES.index(source)}"
+        order_id = f"order {year} {5 * random.randrange(6) + SOURCES.index(source)}"
         bought = ("purchase", "/thanks", order_id, pick(AMOUNTS))
         kind, path, *rest = bought if random.random() < 0.2 else (*pick(STEPS), None, None)
         return kind, f"https://s.example{path}{pick(QUERIES)}", *rest
 
     def hit():
         time, (kind, url, order_id, amount) = moment(), deed("metrica")
+        sku, properties = extras(kind)
         return "hits", {
-            "WatchID": random.randrange(110), "ClientID": random.randint(1, 4), "UTCEventTime": str(time),
+            "productID": sku, "ParsedParamsKey1": [*properties], "ParsedParamsKey2": [*properties.values()],
+            "WatchID": 1000 * year + random.randrange(110), "ClientID": 10 * year + random.randint(1, 4), "UTCEventTime": str(time),
             "HitVersion": pick([1, 1, 2, 3]), "Sign": pick([1] * 7 + [-1]), "EventType": kind, "URL": url,
             "Referer": pick(REFERERS), "UTMMedium": pick(["CPC", None, None]), "DeviceCategory": pick([1, 2, 7]),
             "purchaseID": order_id, "purchaseRevenue": amount, "received_at": received(time),
@@ -100,15 +122,16 @@ def scenario(random):
 
     def browser():
         time, (kind, _, order_id, amount) = moment(), deed("tracker")
+        sku, properties = extras(kind)
         return "browser_events", {
-            "event_id": uid(random.randrange(70)), "event_timestamp": str(time), "version": pick([1, 1, 2]),
-            "event_type": kind, "click_id": uid(f"click {random.randrange(20)}"), "purchase_id": order_id,
+            "product_ids": sku, "properties": properties, "event_id": uid(key("event", 70)), "event_timestamp": str(time), "version": pick([1, 1, 2]),
+            "event_type": kind, "click_id": uid(key("click", 20)), "purchase_id": order_id,
             "purchase_revenue": amount, "browser_user_agent": pick(AGENTS), "received_at": received(time),
         }  # fmt: skip
 
     def context():
-        click = {"click_id": uid(f"click {random.randrange(20)}"), "received_at": received(moment())}
-        place = {"event_id": uid(random.randrange(70)), "received_at": received(moment())}
+        click = {"click_id": uid(key("click", 20)), "received_at": received(moment())}
+        place = {"event_id": uid(key("event", 70)), "received_at": received(moment())}
         page = {
             "page_url": deed("tracker")[1],
             "referer_url": pick(REFERERS),
@@ -116,14 +139,14 @@ def scenario(random):
         }
         return pick([
             *[("location_events", place | page)] * 3,
-            ("device_events", click | {"user_domain_id": uid(pick("abc")), "device_type": pick(["Computer", "Mobile", None])}),
+            ("device_events", click | {"user_domain_id": uid(key("cookie", 3)), "device_type": pick(["Computer", "Mobile", None])}),
             ("geo_events", click | {"geo_country": pick(["DE", "BR", None])}),
         ])  # fmt: skip
 
     def told():
         source = pick(TOLD)
         time, (kind, url, order_id, amount) = moment(), deed(source)
-        name, agent = uid(random.randrange(70)), pick(AGENTS)
+        name, agent = uid(key("event", 70)), pick(AGENTS)
         if source == "ga4":
             # Its id is a hash of ours, so no two of its events share a moment.
             name, agent, time = (
@@ -131,9 +154,11 @@ def scenario(random):
                 None,
                 time + timedelta(microseconds=random.randrange(10**6)),
             )
+        sku, properties = extras(kind)
         return source, {
-            "id": name, "time": str(time), "cookie": pick([*(f"{source} {n}" for n in range(4)), None, "guest"]),
-            "login": pick([None] * 12 + ["0", "Dee@Mail.example", f"login {random.randrange(9)}"]), "event": kind,
+            "sku": sku, "properties": properties,
+            "id": name, "time": str(time), "cookie": pick([*(f"{source} {year} {n}" for n in range(4)), None, "guest"]),
+            "login": pick([None] * 12 + ["0", f"Dee{year}@Mail.example", key("login", 9)]), "event": kind,
             "url": url, "referer": pick(REFERERS), "user_agent": agent, "order_id": order_id, "amount": amount,
             "received_at": received(time),
         }  # fmt: skip
@@ -141,20 +166,27 @@ def scenario(random):
     def order():
         time, amount = moment(), pick(AMOUNTS)
         return "orders", {
-            "order_id": f"order {random.randrange(30)}", "user_id": pick(["Ann@Mail.example", "ann@mail.example", "bob", "cy", "di", "0", None]),
+            "order_id": key("order", 30), "user_id": pick([f"Ann{year}@Mail.example", f"ann{year}@mail.example", *[key("user", 3)] * 3, "0", None]),
             "status": pick(["paid", "paid", "processing", "partially_refunded", "created", "cancelled", "refunded"]), "created_at": str(time),
             "updated_at": str(time + timedelta(hours=pick([0, 1]))), "items_total": amount, "total": pick([amount, "55.55"]),
             "items": [{"sku": pick(["KIT-101", "?"]), "qty": pick([1, 3]), "price": "9.99"} for _ in range(pick([0, 1, 2]))],
             "refunded": pick([0, 0, 5]), "is_test": random.random() < 0.1, "received_at": received(time),
         }  # fmt: skip
 
+    def cost():
+        time = moment()
+        return "ad_costs", {
+            "date": str(time.date()), "source": "google", "medium": pick(["CPC", "cpc", "email"]),
+            "account": pick("ab"), "cost": pick(AMOUNTS), "received_at": received(time),
+        }  # fmt: skip
+
     sent = [
         make()
-        for make, count in [(hit, 170), (browser, 110), (context, 170), (told, 270), (order, 45)]
+        for make, count in [(hit, 170), (browser, 110), (context, 170), (told, 270), (order, 45), (cost, 30)]
         for _ in range(count)
     ]
     repeats = [
-        (topic, body | {"received_at": pick([body["received_at"], "2025-12-01 00:00:00"])})
+        (topic, body | {"received_at": pick([body["received_at"], f"{year}-12-01 00:00:00"])})
         for topic, body in random.sample(sent, 100)
     ]
     broken = [("hits", hit()[1] | {"UTCEventTime": "broken", "HitVersion": 9}) for _ in range(10)]
@@ -187,11 +219,14 @@ def plain(row):
 
 
 def assert_agrees(shop, deliveries):
-    reference = Reference([delivery.told for delivery in deliveries])
+    reference = GrowthReference([delivery.told for delivery in deliveries])
     differences = {}
     for table, columns in COLUMNS.items():
         layer, name = table.split(".")
-        rows = shop.warehouse.rows(f"select {columns} from {shop.warehouse.table(layer, name)}")
+        rows = shop.warehouse.rows(
+            f"select {columns} from {shop.warehouse.table(layer, name)}"
+            + " group by all" * ("sum(" in columns)
+        )
         found, expected = Counter(map(plain, rows)), Counter(getattr(reference, name)())
         if found != expected:
             differences[table] = {"extra": list(found - expected)[:3], "missing": list(expected - found)[:3]}
@@ -202,26 +237,34 @@ def test_the_seed_decides_the_world():
     assert scenario(Random(1)) == scenario(Random(1)) != scenario(Random(2))
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_an_increment_equals_a_rebuild_and_the_reference(make_warehouse, seed):
+def portions(seed):
+    """A world's deliveries in six portions. The last two are small, so that most days are clean and a missed one shows."""
     random = Random(seed)
-    deliveries = scenario(random)
-    # The last build gets few deliveries, so that most days are clean and a missed one shows.
-    cuts = [0, random.randrange(300, 700), len(deliveries) - random.randint(4, 16), len(deliveries)]
+    deliveries = scenario(random, 2016 + seed % TOGETHER)
+    first, second = random.randrange(300, 700), len(deliveries) - random.randint(4, 16)
+    cuts = [0, 0, first, random.randint(first, second), second, random.randint(second, len(deliveries)), None]
+    return [deliveries[cuts[n] : cuts[n + 1]] for n in range(6)]
+
+
+@pytest.mark.parametrize("seeds", [SEEDS[n : n + TOGETHER] for n in range(0, len(SEEDS), TOGETHER)], ids=str)
+def test_an_increment_equals_a_rebuild_and_the_reference(make_warehouse, seeds):
+    random, small_chunks, delivered = Random(seeds[0]), 300 * len(seeds), []
     with make_warehouse(kafka=False) as warehouse:
         shop = Shop(warehouse)
         shop.dbt("seed").green()
-        for start, end in pairwise(cuts):
-            middle = random.randint(start, end)
-            shop.send(deliveries[start:middle])
-            if start:
+        for number, parts in enumerate(zip(*map(portions, seeds), strict=True)):
+            shop.send(*parts)
+            delivered += [delivery for part in parts for delivery in part]
+            if number % 2:
+                shop.dbt(
+                    "run", max_orphan_share=1, chunk_rows=random.choice([small_chunks, *[10**6] * 5])
+                ).green()
+                assert_agrees(shop, delivered)
+                if random.random() < 0.3:
+                    shop.merge()
+            elif number:
                 shop.dbt("run", "--select", *random.choice(PARTIAL_RUNS).split()).green()
-            shop.send(deliveries[middle:end])
-            shop.dbt("run", max_orphan_share=1, chunk_rows=random.choice([300, *[10**6] * 5])).green()
-            assert_agrees(shop, deliveries[:end])
-            if random.random() < 0.3:
-                shop.merge()
 
         increment = shop.contents()
-        shop.build("--full-refresh", max_orphan_share=1, chunk_rows=300).green()
+        shop.build("--full-refresh", max_orphan_share=1, chunk_rows=small_chunks).green()
         assert shop.contents() == increment

@@ -4,10 +4,22 @@
 _OPERATIONAL = ("dq_", "pipeline_runs", "day_status", "closed_gates")
 
 
-def mart_checksums(warehouse):
-    """Each business mart's row count and a checksum of all its columns."""
+def _business_marts(warehouse):
     marts = sorted(name for name in warehouse.tables("dm") if not name.startswith(_OPERATIONAL))
     assert {"daily_traffic", "revenue_daily", "events_enriched_v"} <= set(marts)
+    return marts
+
+
+def mart_rows(warehouse):
+    return {
+        name: sorted(warehouse.stream(f"select * from {warehouse.table('dm', name)}", "TSV"))
+        for name in _business_marts(warehouse)
+    }
+
+
+def mart_checksums(warehouse):
+    """Each business mart's row count and a checksum of all its columns."""
+    marts = _business_marts(warehouse)
     sql = "select count(), sum(cityHash64(toString(tuple(*)))) from {}"
     return {name: warehouse.rows(sql.format(warehouse.table("dm", name)))[0] for name in marts}
 

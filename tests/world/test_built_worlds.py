@@ -19,7 +19,7 @@ from tests.world.reading import events, grouped, read
 
 pytestmark = pytest.mark.slow
 
-WORLD, DAYS = Profile(events_per_day=6000, faults=NO_FAULTS, untidy=True), range(3)
+WORLD, DAYS = Profile(events_per_day=5000, faults=NO_FAULTS, untidy=True, marketing=True), range(3)
 #: These show ids, which each tracker makes up for itself, or the bots, which Metrica leaves out.
 _COUNTED, _LEFT_OUT = {"events_enriched_v", "user_sessions_v", "user_daily_metrics"}, "excluded_traffic_daily"
 
@@ -77,7 +77,7 @@ def test_sessions_are_the_trackers_visits(built):
     )
     columns = "client_id, toUnixTimestamp(session_start), toUnixTimestamp(session_end), events"
     assert rows(built[0], f"select {columns} from {{dds}}.session where source = 'tracker'") == visits
-    assert len(visits) > 3000
+    assert len(visits) > 1500
 
 
 @pytest.mark.parametrize("source", [source for source in FORMATS if source != "tracker"])
@@ -86,6 +86,7 @@ def test_each_tracker_gives_the_same_sessions_funnel_and_revenue(built, source):
         "select toUnixTimestamp(session_start), events, pageviews, carts, purchases, funnel_depth, channel,"
         " utm_campaign, entry_page, exit_page, device_category, declared_revenue from {dds}.session",
         "select toUnixTimestamp(touch_time), channel from {dds}.touch",
+        "select toUnixTimestamp(event_time), event_type, product_id, properties['variation_id'] from {dds}.event_v",
         "select order_id, declared_revenue from {dds}.purchase",
     ):
         theirs, ours = (rows(built[0], f"{sql} where source = '{name}'") for name in (source, "tracker"))

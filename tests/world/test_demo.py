@@ -52,7 +52,7 @@ def test_the_demo_goes_through_kafka_and_tells_what_it_built(warehouse, seen):
     assert output.count("\nok ") == 6
     assert value(warehouse, "select countIf(kafka_topic = 'hits') from {stg}.hits_raw") > 10_000
     assert value(warehouse, "select uniqExact(source) from {dds}.event_v") == 2
-    assert all(rows for name, (rows, _) in seen["marts"].items() if name != "experiment_results")
+    assert all(rows for rows, _ in seen["marts"].values())
 
 
 def test_a_second_demo_changes_no_mart(seen):
@@ -186,10 +186,10 @@ def test_check_does_not_miss_an_erased_visitor(warehouse, cli):
     assert [problem for verdict in check_world(warehouse) for problem in verdict.problems] == []
 
 
-def test_the_five_questions_have_answers_with_the_columns_shown(warehouse):
+def test_the_questions_have_answers_with_the_columns_shown(warehouse):
     page = (ROOT / "docs" / "questions.md").read_text()
     answers = re.findall(r"```sql\n(.*?)```\n\n```text\n(.*?)\n", page, re.DOTALL)
-    assert len(answers) == 5
+    assert len(answers) == 14
     for sql, heading in answers:
         result = warehouse.client.query(sql.replace(" dm.", f" {warehouse.database('dm')}."))
         assert result.result_rows and list(result.column_names) == re.findall(r"\w+", heading)

@@ -6,7 +6,7 @@ import unicodedata
 import warnings
 from typing import Any
 
-from clickstream.files.layouts import Kind
+from clickstream.files.layouts import CURRENCY_CODES, Kind
 from clickstream.files.mapping import times
 from clickstream.files.options import Options, Refusal, shown
 from clickstream.files.values import JSON, to_json
@@ -22,7 +22,6 @@ _KEPT_AS_TEXT = re.compile(r"=\"(.*)\"|'(\d+)")
 _WHOLE = re.compile(r"(-?\d+)[.,]0+")
 _GROUPED = re.compile(r"\d{1,3}([,\s])\d{3}(?:\1\d{3})*")
 _CURRENCY = r"(?:[$€£¥₽₸₴₹]|[A-Z]{3}|руб\.?|р\.?)"
-_CURRENCY_CODES = {"$": "USD", "€": "EUR", "£": "GBP", "₽": "RUB", "руб": "RUB", "р": "RUB"}
 _AMOUNT = re.compile(rf"(-?)\s*{_CURRENCY}?\s*(-?)([\d.,][\d.,'’\s]*?)\s*{_CURRENCY}?")
 _AMBIGUOUS_AMOUNT = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _AMOUNT_FORMS = {
@@ -98,7 +97,7 @@ class Cleaner:
         if not match:
             return value
         if self._one_currency and (sign := re.search(_CURRENCY, value)):
-            currency = _CURRENCY_CODES.get(sign[0].rstrip("."), sign[0])
+            currency = CURRENCY_CODES.get(sign[0].rstrip("."), sign[0])
             if self._currency not in (None, currency):
                 raise Refusal(
                     f"{shown(value)} follows amounts in {self._currency}. "

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from clickstream.files.blocks import Chunk, chunked, limited
 from clickstream.files.layouts import Kind, fold
-from clickstream.files.mapping import cells, metrica, objects, orders, shops
+from clickstream.files.mapping import cells, costs, metrica, objects, orders, shops
 from clickstream.files.mapping.cleaning import Cleaner
 from clickstream.files.mapping.times import DateOrder
 from clickstream.files.opening.delimited import Delimited
@@ -57,6 +57,8 @@ class Mapper:
         by_clickhouse = self._layout.escaped and isinstance(table, Delimited) and table.delimiter == "\t"
         escaped = by_clickhouse or (bool(self._naming.prefixed) and not table.typed)
         blocks = table.blocks(Dialect(trim=not escaped, quoted=not by_clickhouse, binary=self._binary))
+        if self._layout.reader == "costs":
+            blocks = (costs.without_totals(rows, self._naming) for rows in blocks)
         cleaner = self._cleaner(typed=table.typed, zone=self._options.timezone)
         chunks = (
             self._messages(cells.to_fields(rows, self._naming, cleaner, escaped=escaped))

@@ -4,7 +4,7 @@ import itertools
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ from clickstream.files.values import is_utf8, members_of
 SAMPLE = 1000
 #: A batch of messages is held in memory whole.
 MAX_BATCH_BYTES = 32 * 2**20
+_HEADING_BYTES = 4096
 _OTHER_PACKINGS = {
     b"\x28\xb5\x2f\xfd": "Zstandard",
     b"\xfd7zXZ": "xz",
@@ -41,6 +42,8 @@ class Clues:
     widths: frozenset[int]
     #: The keys under which a JSON object holds a batch of messages.
     batches: frozenset[str]
+    #: Headers as some program encodes them, each with that encoding.
+    encodings: dict[bytes, str]
 
 
 @dataclass
@@ -77,6 +80,9 @@ def open_file(
     for magic, packing in _OTHER_PACKINGS.items():
         if first.startswith(magic):
             raise Refusal(f"this is packed with {packing}. Unpack it first.")
+    if options.encoding == Options.encoding:
+        shown = (encoding for mark, encoding in clues.encodings.items() if mark in first[:_HEADING_BYTES])
+        options = replace(options, encoding=next(shown, options.encoding))
     return _open_text(decode(blocks, options.encoding), source.suffix, options, clues)
 
 
