@@ -9,7 +9,8 @@ from clickstream.core.settings import Settings
 from clickstream.core.sources import declarations
 from clickstream.warehouse.connection import Warehouse
 from tests.conftest import ROOT, drop_databases, run_cli
-from tests.runtime.support import eventually, marts
+from tests.runtime.support import eventually
+from tests.world.marts import mart_rows
 
 pytestmark = pytest.mark.compose
 
@@ -41,10 +42,10 @@ def test_increments_equal_a_rebuild_on_every_replica(ports, cluster, tmp_path):
         succeed("demo", "--events-per-day", 5000)
         succeed("next-day")
         succeed("check")
-        incremental = marts(replicas[0])
+        incremental = mart_rows(replicas[0])
         assert len(incremental["daily_traffic"]) == 4
         succeed("build", "--full-refresh")
-        eventually(lambda: all(marts(replica) == incremental for replica in replicas))
+        eventually(lambda: all(mart_rows(replica) == incremental for replica in replicas))
         succeed("reset", "--yes")
         assert [replica.tables("stg") for replica in replicas] == [set()] * len(ports)
     finally:
