@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.edges import measure_edges
+from benchmarks.growth import measure_growth
 from benchmarks.pipeline import measure_pipeline
 from benchmarks.rig import Size
 from benchmarks.sources import measure_sources
@@ -22,7 +23,7 @@ SIZES = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=[*SIZES, "sources", "wide"])
+    parser.add_argument("kind", choices=[*SIZES, "growth", "sources", "wide"])
     parser.add_argument("--refreshes", type=int, help="how often to repeat each full refresh")
     parser.add_argument("--short", action="store_true", help="leave out the long history")
     arguments = parser.parse_args()
@@ -34,6 +35,8 @@ def main() -> None:
         os.chdir(folder)  # Away from the user's .env, and so from their servers.
         if kind == "wide":
             results = measure_wide(scratch_settings(folder / "wide"), folder)
+        elif kind == "growth":
+            results = measure_growth(scratch_settings(folder / "growth"), size)
         elif kind == "sources":
             results = measure_sources(scratch_settings(folder / "sources"), size)
         else:
@@ -41,6 +44,7 @@ def main() -> None:
                 measure_pipeline(scratch_settings(folder / "pipeline"), size),
                 measure_edges(scratch_settings(folder / "edges"), size, folder),
                 measure_sources(scratch_settings(folder / "sources"), size),
+                measure_growth(scratch_settings(folder / "growth"), size),
             )
         print("| Measure | Target | Measured | Met |\n|---|---|---|---|")
         for result in results:

@@ -8,7 +8,8 @@ from clickstream.files.options import Refusal
 from tests.files.reading import as_workbook, messages, read_file, story
 
 FIELDS = ("date", "source", "medium", "campaign", "cost", "currency", "clicks", "impressions")
-META = ["Reporting starts", "Reporting ends", "Campaign name", "Amount spent (EUR)", "Impressions", "Clicks (all)", "Link clicks"]  # fmt: skip
+META = ["Reporting starts", "Reporting ends", "Campaign name", "Amount spent (EUR)", "Impressions"]
+META += ["Clicks (all)", "Link clicks"]
 META_CSV = ",".join(META) + "\n2026-04-01,2026-04-30,,1234.5,12040,40,9\n"
 REPORTS = {
     "Google, for Excel": (
