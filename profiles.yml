@@ -20,6 +20,12 @@ clickstream:
       custom_settings:
         # Without it the missing side of an outer join reads 0 and '', not NULL.
         join_use_nulls: 1
+        # On ClickHouse Cloud, a query then sees what was written through another replica.
+        select_sequential_consistency: 1
+        # For the statements that dbt issues itself. The adapter's default, 3, is meant for ClickHouse Cloud.
+        alter_sync: 2
+        mutations_sync: 2
+        max_table_size_to_drop: 0
         # A build runs hundreds of short queries, and compiling them to machine code costs more than it saves.
         compile_expressions: 0
         compile_aggregate_expressions: 0

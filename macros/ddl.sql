@@ -17,9 +17,28 @@
 {% endmacro %}
 
 
-{# Wait until this replica has all that the others wrote to a table. #}
+{# Wait until this replica has all that the others wrote to a table. ClickHouse Cloud has replicas without a cluster. #}
 {% macro sync_replica(relation) %}
-    {% do clickstream.run('system sync replica ' ~ relation ~ ' lightweight') if target.cluster %}
+    {% do clickstream.run('system sync replica ' ~ relation ~ ' lightweight') if target.cluster or clickstream.run_state().get('is_shared') %}
+{% endmacro %}
+
+
+{# A run starts from all that was written through any replica: it reads watermarks from this one's system.parts. #}
+{% macro sync_replicas(tables) %}
+    {% for database, name, engine, _ in tables if engine.startswith(('Replicated', 'Shared')) and '__' not in name %}
+        {% do clickstream.run_state().update(is_shared=true) if engine.startswith('Shared') %}
+        {% do clickstream.sync_replica('`' ~ database ~ '`.`' ~ name ~ '`') %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# Ends when every replica has done it, whatever the profile says. By default a server refuses to drop or replace
+   more than 50 GB. Replicas pass changes of data on themselves; `everywhere` is for a change of the definition. #}
+{% macro alter_table(relation, action, everywhere=false) %}
+    {% do clickstream.run(
+        'alter table ' ~ relation ~ ' ' ~ (clickstream.on_cluster() ~ ' ' if everywhere else '') ~ action
+        ~ ' settings alter_sync = 2, mutations_sync = 2, max_partition_size_to_drop = 0'
+    ) %}
 {% endmacro %}
 
 

@@ -18,6 +18,7 @@ logging.getLogger("kafka").setLevel(logging.CRITICAL)
 
 _CONNECT_MS = 8000
 _SAMPLE = 100
+_PEEK_SECONDS = 2
 
 
 class Broker:
@@ -96,11 +97,13 @@ class Broker:
         return found
 
     def backlog(self, group: str, topic: str) -> int:
-        """How many of a topic's messages a consumer group has yet to read."""
-        with self._consumer(group_id=group) as (consumer, partitions):
+        """How many of a topic's messages a consumer group has yet to read. Zero is exact."""
+        # As ClickHouse's consumers do, it reads only what transactions have committed.
+        with self._consumer(group_id=group, isolation_level="read_committed") as (consumer, partitions):
             own = [partition for partition in partitions if partition.topic == topic]
             first, end = consumer.beginning_offsets(own), consumer.end_offsets(own)
-            return sum(max(0, end[key] - max(first[key], consumer.committed(key) or 0)) for key in own)
+            starts = {key: max(first[key], consumer.committed(key) or 0) for key in own}
+            return sum(_unread(consumer, key, starts[key], end[key]) for key in own if starts[key] < end[key])
 
     @contextmanager
     def _admin(self) -> Iterator[KafkaAdminClient]:
@@ -115,6 +118,19 @@ class Broker:
             names = consumer.topics() & set(self._settings.topic_names().values())
             numbers = {name: consumer.partitions_for_topic(name) for name in names}
             yield consumer, [TopicPartition(name, number) for name in names for number in numbers[name]]
+
+
+def _unread(consumer: KafkaConsumer, partition: TopicPartition, start: int, end: int) -> int:
+    """A transaction's marker and its aborted messages take offsets too, which a group never commits past."""
+    consumer.assign([partition])
+    consumer.seek(partition, start)
+    deadline = time.monotonic() + _PEEK_SECONDS
+    with suppress(KafkaError):  # Such as a compression that we cannot read. The offsets will have to do.
+        while (start := consumer.position(partition)) < end and time.monotonic() < deadline:
+            if records := consumer.poll(timeout_ms=100, max_records=_SAMPLE).get(partition):
+                seen = sum(record.offset < end for record in records)
+                return int(seen + max(0, end - consumer.position(partition)))
+    return int(max(0, end - start))
 
 
 def _first_records(

@@ -116,7 +116,10 @@ def clear_derived(warehouse: Warehouse, ids: set[str]) -> None:
                 )
     # A stored failure may hold an id under any column name. Tests that still fail store theirs again.
     for database, stored in _columns(warehouse, ["audit"]):
-        warehouse.client.command(f"truncate table {warehouse.table(database, stored)} {warehouse.on_cluster}")
+        warehouse.client.command(
+            f"truncate table {warehouse.table(database, stored)} {warehouse.on_cluster}",
+            settings={"alter_sync": 2, "max_table_size_to_drop": 0},
+        )
 
 
 def _blanked(column: str, kind: str) -> str:

@@ -46,7 +46,10 @@ class Warehouse:
                 compress=not settings.embedded,
                 autogenerate_session_id=False,
                 send_receive_timeout=24 * 3600,
-                settings={"async_insert": 0},  # Newer servers would pool several inserts into one batch.
+                settings={
+                    "async_insert": 0,  # Newer servers would pool several inserts into one batch.
+                    "select_sequential_consistency": 1,  # On ClickHouse Cloud, read other replicas' writes.
+                },
             )
         except ClickHouseError as error:
             raise ClickstreamError(f"Cannot use ClickHouse at {settings.url}: {cause(error)}") from None

@@ -47,9 +47,10 @@
         {{ return([]) }}
     {% endif %}
     {% if 'leads_until' not in clickstream.fetch('describe ' ~ register) | map(attribute=0) %}
-        {% do clickstream.run(
-            'alter table ' ~ register ~ ' ' ~ clickstream.on_cluster() ~ " add column if not exists until DateTime('UTC') default 4294967295, "
-            ~ "add column if not exists leads_until DateTime('UTC') default if(kind in ('user', 'order'), 4294967295, 0)"
+        {% do clickstream.alter_table(
+            register, "add column if not exists until DateTime('UTC') default 4294967295, "
+            ~ "add column if not exists leads_until DateTime('UTC') default if(kind in ('user', 'order'), 4294967295, 0)",
+            everywhere=true
         ) %}
     {% endif %}
     {% for name, columns in {

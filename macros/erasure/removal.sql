@@ -82,7 +82,7 @@
     {% for (piece,) in clickstream.fetch(
         'select toString(groupArray((batch_id, delivery_id))) from ' ~ going ~ ' group by intDiv(rowNumberInAllBlocks(), 5000)'
     ) %}
-        {% do clickstream.run('alter table ' ~ table ~ ' delete where (batch_id, delivery_id) in (' ~ piece[1:-1] ~ ') settings mutations_sync = 2') %}
+        {% do clickstream.alter_table(table, 'delete where (batch_id, delivery_id) in (' ~ piece[1:-1] ~ ')') %}
     {% endfor %}
     {% do log('Erasure: removed ' ~ removed ~ ' and blanked ' ~ blanked ~ ' of the messages in ' ~ table ~ '.', info=true) %}
     {{ return(blanked) }}

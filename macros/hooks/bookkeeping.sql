@@ -58,6 +58,6 @@
         {% do clickstream.drop_table('`' ~ name | replace('.', '`.`', 1) ~ '`') %}
     {% endfor %}
     {% for step in ['rename column if exists stamp to watermark', "modify comment '" ~ clickstream.marker({'format': 2}) ~ "'"] %}
-        {% do clickstream.run('alter table ' ~ clickstream.meta_table('ledger') ~ ' ' ~ clickstream.on_cluster() ~ ' ' ~ step) %}
+        {% do clickstream.alter_table(clickstream.meta_table('ledger'), step, everywhere=true) %}
     {% endfor %}
 {% endmacro %}

@@ -9,11 +9,13 @@
         {% endif %}
         {% do clickstream.check_declarations() %}
         {% set tables = {} %}
-        {% for name, comment in clickstream.fetch(
-            "select concat(database, '.', name), comment from system.tables where database in " ~ clickstream.in_list(clickstream.our_databases())
+        {% set found = clickstream.fetch(
+            'select database, name, engine, comment from system.tables where database in ' ~ clickstream.in_list(clickstream.our_databases())
         ) %}
-            {% do tables.update({name: clickstream.properties_in(comment)}) %}
+        {% for database, name, _, comment in found %}
+            {% do tables.update({database ~ '.' ~ name: clickstream.properties_in(comment)}) %}
         {% endfor %}
+        {% do clickstream.sync_replicas(found) %}
         {% do clickstream.claim_databases(tables) %}
         {% if flags.WHICH != 'test' %}
             {% do clickstream.check_zone(tables) %}

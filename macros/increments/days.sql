@@ -75,7 +75,7 @@
 
     {% do clickstream.check_still_the_writer() %}
     {% for some in steps | batch(200) %}
-        {% do clickstream.run('alter table ' ~ relation ~ ' ' ~ some | join(', ') ~ ' settings max_partition_size_to_drop = 0, alter_sync = 1') %}
+        {% do clickstream.alter_table(relation, some | join(', ')) %}
     {% endfor %}
     {% do clickstream.remove_replaced_parts(relation) %}
     {% do clickstream.drop_table(scratch) %}
@@ -90,7 +90,7 @@
 #}
 {% macro remove_replaced_parts(relation) %}
     {% for _ in range(36000) %}
-        {% do clickstream.run('alter table ' ~ relation ~ " drop partition id '21490606'") %}
+        {% do clickstream.alter_table(relation, "drop partition id '21490606'") %}
         {% if not clickstream.fetch(
             'select count() from system.parts where ' ~ clickstream.is_one_of([clickstream.name_of(relation)], 'table') ~ ' and not active'
             ~ " and rows > 0 and toUInt32(remove_time) = 0 and not match(engine, '^(Replicated|Shared)')"

@@ -69,6 +69,6 @@
     {% endfor %}
     {# Generations that no table carries do no harm, and a delete rewrites every part, so they are left until there are many. #}
     {% for table in ['ledger', 'definition'] if stale | length > 100 %}
-        {% do clickstream.run('alter table ' ~ clickstream.meta_table(table) ~ ' delete where generation in ' ~ clickstream.in_list(stale)) %}
+        {% do clickstream.alter_table(clickstream.meta_table(table), 'delete where generation in ' ~ clickstream.in_list(stale)) %}
     {% endfor %}
 {% endmacro %}

@@ -7,7 +7,7 @@
 
     {% set present = clickstream.describe('select * from ' ~ this) | map('first') | list %}
     {% for name, type in clickstream.describe(sql) if name not in present %}
-        {% do clickstream.run('alter table ' ~ this ~ ' ' ~ clickstream.on_cluster() ~ ' add column if not exists `' ~ name ~ '` ' ~ type) %}
+        {% do clickstream.alter_table(this, 'add column if not exists `' ~ name ~ '` ' ~ type, everywhere=true) %}
     {% endfor %}
     {{ return(clickstream.end_model('kept')) }}
 {% endmaterialization %}

@@ -3,17 +3,21 @@
 chDB runs no distributed DDL, and its replicated tables stay read-only because it serves no other replica.
 So each statement is parsed and recorded as it was sent, each replicated table is also created for real in
 ZooKeeper, and then the statement runs without ON CLUSTER and on the plain engine, so that the build goes on.
+The account has only the grants of deploy/clickhouse/grants.sql.
 """
 
 import re
 import sys
 import uuid
+from pathlib import Path
 
 from clickstream.core.settings import Settings
 from clickstream.engine import config, server
 from clickstream.engine.database import Session
 
+ROOT = Path(__file__).parents[2]
 CLUSTER = "clickstream"
+_FOR_THE_TEST = ("GRANT CREATE TABLE, SHOW ON default.*", "GRANT SELECT ON system.replicas")
 _DDL = re.compile(rb"(?i)\s*(create|drop|alter|rename|exchange|truncate|delete|optimize|system sync)\b")
 _ON_CLUSTER = re.compile(rb"(?i)\bon cluster\s+\S?" + CLUSTER.encode() + rb"['\"`]?")
 _REPLICATED = re.compile(rb"\bReplicated(\w*MergeTree\()'[^']*', '[^']*',?")
@@ -46,7 +50,8 @@ def main(zookeeper_port):
         return plain_query(session, _REPLICATED.sub(rb"\1", _ON_CLUSTER.sub(b"", sql)), *arguments, **options)
 
     config._server, Session.query = replica_config, query
-    config.GRANTS += ("GRANT REMOTE ON *.*",)
+    documented = re.findall(r"(?m)^(GRANT .*) TO ", (ROOT / "deploy/clickhouse/grants.sql").read_text())
+    config.GRANTS = (*documented, *_FOR_THE_TEST)
     server.serve(Settings(), on_demand=False)
 
 

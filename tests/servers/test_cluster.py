@@ -23,7 +23,7 @@ ZOOKEEPER = [
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    """After a build, an erasure, an unload and a reset: the DDL sent, and the replicas it made."""
+    """After a build, a backup, an erasure, an unload and a reset: the DDL sent, and the replicas it made."""
     folder, port = tmp_path_factory.mktemp("cluster"), free_port()
     options = f"dataDir={folder}\nclientPort={port}\nclientPortAddress=127.0.0.1\nadmin.enableServer=false\n"
     (folder / "zoo.cfg").write_text(options + "forceSync=no\n")
@@ -43,6 +43,10 @@ def cluster(tmp_path_factory):
         succeed("generate", "--day", 0, "--events-per-day", 500)
         succeed("load", folder / "hits.jsonl", "--mix")
         succeed("build", *WITHOUT_UNIT_TESTS)
+        succeed("generate", "--mix")
+        succeed("build", "--select", "ods_hit")  # An increment, which replaces days.
+        succeed("status")
+        succeed("backup")
         succeed("erase", "--client-id", 7, "--yes")
         loads = warehouse.rows("select load_id from meta.load")
         succeed("unload", loads[0][0], "--yes")
@@ -81,3 +85,12 @@ def test_mutations_give_the_same_result_on_every_replica(cluster):
     mutations = [line for line in cluster[0] if re.match(r"ALTER .*\b(DELETE|UPDATE) |DELETE ", line)]
     assert mutations
     assert [line for line in mutations if re.search(r"\(SELECT |\bnow(64)?\(|dictGet|joinGet", line)] == []
+
+
+def test_changes_of_data_wait_for_every_replica_and_lift_the_limit_on_drops(cluster):
+    statements = cluster[0]
+    partitions = [line for line in statements if re.match(r"ALTER .*(REPLACE|DROP) PARTITION", line)]
+    drops = [line for line in statements if re.match(r"DROP TABLE .*__build_.* ON CLUSTER", line)]
+    assert partitions and drops
+    assert [line for line in partitions if not re.search("alter_sync = 2.*size_to_drop = 0", line)] == []
+    assert [line for line in drops if "max_table_size_to_drop = 0" not in line] == []

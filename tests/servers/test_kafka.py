@@ -10,12 +10,14 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from confluent_kafka import Producer
 
 from clickstream.core.sources import declarations
 from clickstream.delivery import deliver, open_sender
 from clickstream.engine.process import running_engine
 from clickstream.pipeline.building import WITHOUT_UNIT_TESTS, prepare_build
 from clickstream.pipeline.lag import unread
+from clickstream.pipeline.metrics import WarehouseCollector
 from clickstream.warehouse.connection import Warehouse, open_warehouse
 from clickstream.warehouse.consumers import consumers
 from clickstream.warehouse.dbt import run_dbt_or_fail
@@ -252,3 +254,25 @@ def test_generate_names_a_broker_that_is_down(tmp_path):
     result = run_cli(scratch_settings(tmp_path, kafka_bootstrap_servers=address), "generate", "--day", 0)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert f"Kafka broker at {address}" in result.stderr
+
+
+def test_the_markers_and_aborted_messages_of_transactions_are_no_lag(kafka, warehouse):
+    def lag():
+        gauges = {gauge.name: gauge.samples for gauge in WarehouseCollector(warehouse).collect()}
+        return sum(sample.value for sample in gauges["clickstream_unread_messages"])
+
+    deliver(warehouse, "hits", hits([0]), via="kafka", load_id="")
+    producer = Producer({"bootstrap.servers": kafka.address, "transactional.id": "shop"})
+    producer.init_transactions(60)
+    with failing_inserts(warehouse, "hits_raw"):
+        for numbers, end in [
+            ([1, 2], producer.commit_transaction),
+            (range(3, 300), producer.abort_transaction),
+        ]:
+            producer.begin_transaction()
+            for message in hits(numbers):
+                producer.produce(warehouse.settings.topic_name("hits"), message, partition=0)
+            producer.flush(60)
+            end(60)
+        eventually(lambda: lag() == 2)
+    eventually(lambda: distinct(warehouse) == 3 and lag() == 0)
