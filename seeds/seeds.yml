@@ -163,3 +163,14 @@ seeds:
       - {name: planned_share, description: "The variant's planned weight, such as 90 beside 10. Give it for all of an experiment's variants, or none."}
       - {name: experiment_key, description: "A property that names the experiment, besides `experiment_id`."}
       - {name: variant_key, description: "The property that then names the variant."}
+
+  - name: anomaly_limits
+    description: When a day's figure is an anomaly, in `dm.dq_anomalies`. A metric without a line is never one.
+    config:
+      column_types: {metric: String, low: Nullable(Float64), high: Nullable(Float64), sigmas: Float64, min_sample: Float64}
+    columns:
+      - {name: metric, description: The metric.}
+      - {name: low, description: The figure must be below this multiple of the usual one. Empty means never.}
+      - {name: high, description: Or it must be above this multiple. Empty means never.}
+      - {name: sigmas, description: It must also be this many standard deviations of chance from the usual one.}
+      - {name: min_sample, description: "A usual day must have this many sessions, purchases or orders behind the figure."}

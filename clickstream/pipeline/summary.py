@@ -53,6 +53,9 @@ def print_summary(warehouse: Warehouse, console: Console | None = None) -> None:
     console.print()
     for label, text in layers.findings():
         console.print(Text.assemble((f"{label:<9}", "bold"), printable(text)))
+    recent = "qualify is_anomaly and check_date > max(check_date) over () - 7 order by 1 desc limit 10"
+    for (message,) in layers.select("dm", "dq_anomalies", "message", recent):
+        console.print(Text.assemble(("Unusual  ", "bold"), message, style="yellow"))
     for line in [*mostly_rejected(warehouse), *closed_gates(warehouse)]:
         console.print(Text(printable(line), style="bold red"))
 

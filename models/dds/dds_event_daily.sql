@@ -12,6 +12,8 @@ with totals as (
         countIf(excluded_as is null) as events,
         countIf(excluded_as is null and event_type = 'pageview') as pageviews,
         countIf(excluded_as is null and client_id is null) as events_without_client,
+        countIf(excluded_as is null and event_type = 'purchase') as purchases,
+        countIf(excluded_as is null and toHour(event_time, {{ zone() }}) = 23) as last_hour_events,
         count() - events as excluded_events
     from {{ ref('dds_classified_event') }}
     where {{ changed('event_date') }}
@@ -40,7 +42,9 @@ select
     ifNull(orphans.orphan_events, 0) as orphan_events,
     ifNull(gaps.without_location, 0) as events_without_location,
     ifNull(gaps.without_device, 0) as events_without_device,
-    ifNull(gaps.without_geo, 0) as events_without_geo
+    ifNull(gaps.without_geo, 0) as events_without_geo,
+    totals.purchases,
+    totals.last_hour_events
 from totals
 left join gaps on totals.event_date = gaps.event_date and totals.source = gaps.source
 left join {{ ref('dds_orphan_audit') }} as orphans

@@ -18,3 +18,5 @@ models:
       - {name: events_without_device, description: "Tracker events whose click's device has not arrived."}
       - {name: events_without_geo, description: "Tracker events whose click's place has not arrived."}
       - {name: excluded_events, description: "Events that don't count. The other counts of events leave them out; those of gaps don't."}
+      - {name: purchases, description: "Purchase events."}
+      - {name: last_hour_events, description: "Events from 23:00 on, which tell that the day is nearly over."}

@@ -8,10 +8,11 @@ from tests.warehouse.trackers import segment
 pytestmark = pytest.mark.slow
 
 TIME = "2026-03-01 10:00:00"
-#: Their faults are planted in test_gate.py, and in the tests of `load`.
+#: Their faults are planted in test_gate.py, and in the tests of `load` and of monitoring.
 ELSEWHERE = {
     "events_gate_is_open", "money_gate_is_open", "orphan_gate", "orphans_in_grace", "dds_event_matches_ods",
     "every_delivery_is_accounted_for", "ods_holds_the_winning_deliveries", "no_load_is_mostly_rejected",
+    "recent_days_are_usual", "dm_dq_anomalies_grain",
 }  # fmt: skip
 WRONG_VALUES = [
     ("{dds}.purchase", "order_id", "'no order'"),
