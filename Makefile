@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 # The tests that need more than Python, or much time, carry a marker and have a target of their own.
 UNMARKED := $(shell sed -n '/^markers = \[/,/^\]/s/^ *"\([a-z_]*\):.*/and not \1/p' pyproject.toml)
 
-.PHONY: install demo test test-slow test-resilience test-package test-upgrade test-dagster test-large test-kafka test-cluster test-wheel test-compose test-course test-dashboard bench bench-quick bench-wide lint lint-deploy format lock
+.PHONY: install demo test test-slow test-resilience test-package test-upgrade test-dagster test-large test-kafka test-cluster test-monitoring test-wheel test-compose test-course test-dashboard bench bench-quick bench-wide lint lint-deploy format lock
 
 install: $(INSTALLED)
 
@@ -48,6 +48,10 @@ test-kafka: install
 # Needs Java and Debian's zookeeper package.
 test-cluster: install
 	$(BIN)/pytest -m cluster
+
+# Needs `prometheus` and `promtool` on the PATH.
+test-monitoring: install
+	$(BIN)/pytest -m monitoring tests/monitoring
 
 # Installs the project into clean environments.
 test-wheel: install

@@ -2,6 +2,7 @@
 #
 #   docker compose up --wait                      Dagster on http://127.0.0.1:3000
 #   docker compose --profile superset up --wait   and Superset on http://127.0.0.1:8088
+#   docker compose --profile metrics up --wait    and Prometheus on port 9090, with Grafana on 3001
 #   docker compose --profile cluster up --wait    and two replicas, on ports 8124 and 8125, with Keeper
 name: clickstream
 
@@ -43,6 +44,7 @@ x-app: &app
     CLICKSTREAM_PREFIX: ${CLICKSTREAM_PREFIX:-}
     CLICKSTREAM_TIMEZONE: ${CLICKSTREAM_TIMEZONE:-}
     CLICKSTREAM_TOPICS: ${CLICKSTREAM_TOPICS:-}
+    CLICKSTREAM_ALERT_URL: ${CLICKSTREAM_ALERT_URL:-}
   depends_on:
     clickhouse: {condition: service_healthy}
     kafka: {condition: service_healthy}
@@ -53,6 +55,7 @@ services:
     ports: ["127.0.0.1:8123:8123"]
     volumes:
       - clickhouse:/var/lib/clickhouse
+      # The image's entry script hands the folder of each configured disk to the server's user.
       - backups:/backups
       - &server ./deploy/clickhouse/server.xml:/etc/clickhouse-server/config.d/server.xml:ro
       - &reader ./deploy/clickhouse/reader.xml:/etc/clickhouse-server/users.d/reader.xml:ro
@@ -103,12 +106,56 @@ services:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8088/health')"]
       start_period: 10m  # The first start installs Superset into the volume.
 
+  metrics:
+    <<: *app
+    profiles: [metrics]
+    command: [clickstream, metrics, --host, 0.0.0.0, --port, "9464"]
+    volumes: ["metrics:/data"]
+    healthcheck:
+      <<: *health
+      test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 9464))"]
+
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    profiles: [metrics]
+    restart: unless-stopped
+    ports: ["127.0.0.1:9090:9090"]
+    volumes:
+      - prometheus:/prometheus
+      - ./deploy/prometheus/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./deploy/prometheus/rules.yml:/etc/prometheus/rules.yml:ro
+    healthcheck:
+      <<: *health
+      test: [CMD, wget, --quiet, --spider, "http://127.0.0.1:9090/-/ready"]
+
+  grafana:
+    image: grafana/grafana:12.1.0
+    profiles: [metrics]
+    restart: unless-stopped
+    ports: ["127.0.0.1:3001:3000"]
+    environment:
+      # Anyone on this machine may look, and there is no account to log in to.
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/clickstream.json
+    volumes:
+      - grafana:/var/lib/grafana
+      - ./deploy/grafana/datasource.yml:/etc/grafana/provisioning/datasources/prometheus.yml:ro
+      - ./deploy/grafana/provider.yml:/etc/grafana/provisioning/dashboards/clickstream.yml:ro
+      - ./deploy/grafana/clickstream.json:/etc/grafana/dashboards/clickstream.json:ro
+    healthcheck:
+      <<: *health
+      test: [CMD, wget, --quiet, --spider, "http://127.0.0.1:3000/api/health"]
+
   replica-1:
     <<: *replica
     hostname: replica-1
     ports: ["127.0.0.1:8124:8123"]
     volumes:
       - replica-1:/var/lib/clickhouse
+      # One replica writes an archive, and both read it.
+      - &shared replica-backups:/backups
       - *server
       - *reader
       - &cluster ./deploy/clickhouse/cluster.xml:/etc/clickhouse-server/config.d/cluster.xml:ro
@@ -117,7 +164,7 @@ services:
     <<: *replica
     hostname: replica-2
     ports: ["127.0.0.1:8125:8123"]
-    volumes: ["replica-2:/var/lib/clickhouse", *server, *reader, *cluster]
+    volumes: ["replica-2:/var/lib/clickhouse", *shared, *server, *reader, *cluster]
 
   keeper:
     image: clickhouse/clickhouse-keeper:26.3.32.14
@@ -136,8 +183,12 @@ volumes:
   backups:
   clickhouse:
   dagster:
+  grafana:
   kafka:
   keeper:
+  metrics:
+  prometheus:
   replica-1:
   replica-2:
+  replica-backups:
   superset:

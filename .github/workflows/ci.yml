@@ -30,6 +30,7 @@ jobs:
           - test-dagster
           - test-kafka
           - test-cluster
+          - test-monitoring
           - test-wheel
           - test-course
           - test-dashboard
@@ -48,6 +49,8 @@ jobs:
           cache-dependency-path: requirements.lock
       - if: matrix.target == 'test-kafka' || matrix.target == 'test-cluster'
         run: sudo apt-get update && sudo apt-get install --yes kcat maven zookeeper
+      - if: matrix.target == 'test-monitoring'
+        run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends prometheus
       - run: make ${{ matrix.target }}
 
   dbt:

@@ -17,6 +17,7 @@ from clickstream.commands.generate import generate
 from clickstream.commands.init import init
 from clickstream.commands.lesson import lesson
 from clickstream.commands.load import load
+from clickstream.commands.metrics import metrics
 from clickstream.commands.next_day import next_day
 from clickstream.commands.query import query
 from clickstream.commands.reset import reset
@@ -44,6 +45,7 @@ app.command()(next_day)
 app.command()(check)
 app.command()(query)
 app.command()(status)
+app.command()(metrics)
 app.command()(ui)
 app.command()(env)
 app.command()(docs)

@@ -30,6 +30,7 @@ class Settings(BaseSettings):
     sources: str = Field("", alias="CLICKSTREAM_SOURCES")
     kafka: bool = Field(True, alias="CLICKSTREAM_KAFKA")
     delivery_timeout: float = Field(120, alias="CLICKSTREAM_DELIVERY_TIMEOUT", gt=0)
+    alert_url: str = Field("", alias="CLICKSTREAM_ALERT_URL", repr=False)
 
     host: str | None = Field(None, alias="CLICKHOUSE_HOST")
     port: int = Field(8123, alias="CLICKHOUSE_PORT", ge=1, le=65535)

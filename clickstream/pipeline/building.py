@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from clickstream.core.errors import ClickstreamError, one_line, printable
 from clickstream.erasure.eraser import apply_saved_erasures
+from clickstream.pipeline.alerts import report_build, reporting_failure
+from clickstream.pipeline.alerts.runs import Run
 from clickstream.warehouse.connection import Warehouse
 from clickstream.warehouse.dbt import failures, run_dbt
 from clickstream.warehouse.loads import undo_interrupted
@@ -34,10 +36,11 @@ def prepare_build(warehouse: Warehouse) -> list[str]:
 
 def build(warehouse: Warehouse, arguments: Sequence[str] = (), quiet: bool = False) -> int:
     """Run `dbt build` as the only writer and return dbt's exit status. `quiet` prints failures only."""
-    with warehouse.writing():
+    with reporting_failure(warehouse.settings), warehouse.writing():
         for note in prepare_build(warehouse):
             print(note)
         outcome = run_dbt(warehouse, ["build", *arguments], quiet=quiet)
+        report_build(warehouse, Run.of_outcome(outcome))
     if quiet or outcome.exception:
         for failure in failures(outcome):
             print(f"Failed: {one_line(failure)}")

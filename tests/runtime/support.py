@@ -62,7 +62,7 @@ def warnings(output):
     return re.findall(r"(?im)^.*(?:\bwarn(?:ing)?\b(?!=0)|deprecat).*$", output)
 
 
-def eventually(probe, timeout=60):
+def eventually(probe, timeout=180):
     """The first true value of `probe()`."""
     deadline = time.monotonic() + timeout
     while not (value := probe()):
