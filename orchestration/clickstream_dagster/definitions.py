@@ -19,7 +19,7 @@ def definitions_for(settings: Settings) -> dg.Definitions:
         asset_checks=[stream.freshness_checks(topics), *world.manifest_checks],
         jobs=[jobs.daily_increment, jobs.next_day_job(manifest), jobs.full_refresh],
         schedules=[schedules.schedule(job, settings) for job in schedules.CRONS],
-        resources={"settings": settings},
+        resources={"settings": settings, "run_end": models.run_end},
         # Steps follow one another anyway, and a process for each would cost seconds.
         executor=dg.in_process_executor,
     )

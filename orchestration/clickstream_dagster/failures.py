@@ -1,4 +1,4 @@
-"""What is tried again: anything, such as a lost connection, except a failure that would only repeat."""
+"""What is tried again: anything, such as a lost connection, but a cancellation or what would only repeat."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,12 +6,31 @@ from contextlib import contextmanager
 import dagster as dg
 
 from clickstream.core.errors import ClickstreamError
+from clickstream.core.settings import Settings
+from clickstream.warehouse.connection import Warehouse, open_warehouse
+from clickstream_dagster.wording import for_dagster
 
-RETRY = dg.RetryPolicy(max_retries=2, delay=5, backoff=dg.Backoff.EXPONENTIAL)
+_PAUSES_SECONDS = (5, 15)
+
+
+@contextmanager
+def attempt(settings: Settings) -> Iterator[Warehouse]:
+    """The warehouse, for one try at a step. Dagster's own RetryPolicy would retry a terminated step too."""
+    try:
+        with open_warehouse(settings) as warehouse:
+            yield warehouse
+    except dg.Failure:
+        raise
+    except Exception as error:
+        cause = dg.Failure(for_dagster(str(error))) if isinstance(error, ClickstreamError) else error
+        tries = dg.OpExecutionContext.get().retry_number
+        if tries >= len(_PAUSES_SECONDS):
+            raise cause from error.__cause__
+        raise dg.RetryRequested(len(_PAUSES_SECONDS), _PAUSES_SECONDS[tries]) from cause
 
 
 def final(message: str) -> dg.Failure:
-    return dg.Failure(message, allow_retries=False)
+    return dg.Failure(for_dagster(message), allow_retries=False)
 
 
 @contextmanager

@@ -23,10 +23,11 @@ Schema = dict[str, dict[str, dict[str, str]]]
 
 _COLUMNS = """
     select database, table, name, type from system.columns
-    where database in {databases:Array(String)} or (database = 'system' and table in ('tables', 'time_zones'))
+    where database in {databases:Array(String)} and table in {tables:Array(String)}
     order by position
 """
 
+_SYSTEM = {("system", "tables"), ("system", "time_zones")}
 #: The relations that one ODS model writes.
 _OF_ODS = ("", "_v", "_errors", "_deliveries", "_accounting")
 
@@ -56,7 +57,7 @@ def column_origins(sql: str, schema: Schema) -> dict[str, set[tuple[str, str, st
 class Describer:
     def __init__(self, warehouse: Warehouse, manifest: Manifest, target: Path) -> None:
         self._warehouse, self._nodes, self._target = warehouse, manifest["nodes"], target
-        self._schema: Schema = {}
+        self._schema: Schema = defaultdict(dict)
         translator, everything = Translator(warehouse.settings.prefix), self._nodes | manifest["sources"]
         self._keys = {
             (node["schema"], relation(node)[1] + suffix): translator.get_asset_key(node)
@@ -70,7 +71,9 @@ class Describer:
             return event
         node = self._nodes[event.metadata["unique_id"].value]
         database, table = relation(node)
-        columns = self._read_schema()[database][table]
+        built = {(database, table + suffix) for suffix in _OF_ODS}
+        self._read_schema(built if self._schema else built | self._keys.keys() | _SYSTEM)
+        columns = self._schema[database].get(table, {})
         described = [
             dg.TableColumn(name, kind, node["columns"].get(name, {}).get("description"))
             for name, kind in columns.items()
@@ -88,12 +91,16 @@ class Describer:
                 dg.get_dagster_logger().warning(f"No column lineage for {node['name']}: {error}")
         return event.with_metadata({**event.metadata, **facts})
 
-    def _read_schema(self) -> Schema:
-        self._schema = defaultdict(lambda: defaultdict(dict))
-        databases = sorted({database for database, _ in self._keys})
-        for database, table, column, kind in self._warehouse.rows(_COLUMNS, {"databases": databases}):
-            self._schema[database][table][column] = kind
-        return self._schema
+    def _read_schema(self, relations: set[tuple[str, str]]) -> None:
+        """All of it is read at the first event. After that, only what has just been built can differ."""
+        databases, tables = (sorted(set(names)) for names in zip(*relations, strict=True))
+        found: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+        for database, table, column, kind in self._warehouse.rows(
+            _COLUMNS, {"databases": databases, "tables": tables}
+        ):
+            found[database, table][column] = kind
+        for (database, table), columns in found.items():
+            self._schema[database][table] = columns
 
     def _lineage(self, node: dict[str, Any], columns: dict[str, str]) -> dg.TableColumnLineage:
         sql = (self._target / "compiled" / node["package_name"] / node["original_file_path"]).read_text()

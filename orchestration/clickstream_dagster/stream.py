@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from datetime import timedelta
 from typing import Any, NamedTuple
 
 import dagster as dg
@@ -10,11 +9,10 @@ import dagster as dg
 from clickstream.core.errors import ClickstreamError
 from clickstream.core.settings import Settings
 from clickstream.core.sources import raw_table
+from clickstream.pipeline import health
 from clickstream.pipeline.lag import unread
-from clickstream.warehouse.connection import Warehouse, open_warehouse
-from clickstream.warehouse.consumers import consumers
-from clickstream.warehouse.dbt import failures, run_dbt
-from clickstream_dagster.failures import RETRY
+from clickstream.warehouse.connection import Warehouse
+from clickstream_dagster.failures import attempt
 from clickstream_dagster.project import stg_key, topic_key
 from clickstream_dagster.world import WORLD
 
@@ -47,15 +45,11 @@ def read_topics(warehouse: Warehouse) -> Iterator[TopicState]:
         waiting, broker_error = _drain(warehouse), None
     except ClickstreamError as error:
         waiting, broker_error = {}, str(error)
-    reading = {consumer.topic: consumer for consumer in consumers(warehouse)}
+    troubles = health.consumer_troubles(warehouse, waiting)
     for topic, name in warehouse.settings.topic_names().items():
-        consumer, trouble = reading.get(topic), broker_error
-        if consumer and consumer.error:
-            trouble = consumer.error
-        elif consumer and waiting.get(topic) and not consumer.partitions and not warehouse.settings.cluster:
-            trouble = f"{waiting[topic]:,} messages wait, and the consumer holds no partition."
+        trouble = troubles.get(topic) or broker_error
         ((rows,),) = warehouse.rows(f"select count() from {warehouse.table('stg', raw_table(topic))}")
-        state = "The consumer reports no error." if consumer else "Kafka is switched off."
+        state = "The consumer reports no error." if topic in troubles else "Kafka is switched off."
         check = dg.AssetCheckResult(
             asset_key=topic_key(topic), check_name=_CONSUMER, passed=not trouble, description=trouble or state
         )
@@ -65,21 +59,8 @@ def read_topics(warehouse: Warehouse) -> Iterator[TopicState]:
 
 def judge_freshness(warehouse: Warehouse) -> Iterator[dg.AssetCheckResult]:
     """`dbt source freshness`, whose limits are in the dbt project, as a check on each STG table."""
-    outcome = run_dbt(warehouse, ["source", "freshness", "--select", "source:stg"], quiet=True)
-    by_table = {result.node.identifier: result for result in getattr(outcome.result, "results", [])}
-    if outcome.exception:
-        raise ClickstreamError(failures(outcome)[0])
-    for topic in warehouse.settings.topic_names():
-        result = by_table.get(raw_table(topic))
-        if result is None:
-            passed, severe, text = True, False, "The source has no freshness limits."
-        elif result.status == "runtime error":
-            passed, severe, text = False, True, result.message
-        elif not warehouse.rows(f"select 1 from {warehouse.table('stg', raw_table(topic))} limit 1"):
-            passed, severe, text = True, False, "Nothing has ever come, so the source counts as unused."
-        else:
-            passed, severe = result.status == "pass", result.status == "error"
-            text = f"The newest delivery came {timedelta(seconds=max(round(result.age), 0))} ago."
+    for topic, status, text in health.freshness(warehouse):
+        passed, severe = status == "pass", status.endswith("error")
         yield dg.AssetCheckResult(
             asset_key=stg_key(topic),
             check_name=_FRESH,
@@ -117,12 +98,11 @@ def topic_assets(names: dict[str, str]) -> dg.AssetsDefinition:
             for topic in names
         ],
         can_subset=True,
-        retry_policy=RETRY,
     )
     def topics(
         context: dg.AssetExecutionContext, settings: dg.ResourceParam[Settings]
     ) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
-        with open_warehouse(settings) as warehouse:
+        with attempt(settings) as warehouse:
             for topic in read_topics(warehouse):
                 for key, facts in topic.facts.items():
                     if key in context.selected_asset_keys:
@@ -140,13 +120,12 @@ def freshness_checks(names: dict[str, str]) -> dg.AssetChecksDefinition:
     @dg.multi_asset_check(
         specs=[dg.AssetCheckSpec(_FRESH, asset=key, description=description) for key in sorted(keys)],
         can_subset=True,
-        retry_policy=RETRY,
     )
     def freshness(
         context: dg.AssetCheckExecutionContext, settings: dg.ResourceParam[Settings]
     ) -> Iterator[dg.AssetCheckResult]:
         selected = {key.asset_key for key in context.selected_asset_check_keys}
-        with open_warehouse(settings) as warehouse:
+        with attempt(settings) as warehouse:
             yield from (check for check in judge_freshness(warehouse) if check.asset_key in selected)
 
     return freshness

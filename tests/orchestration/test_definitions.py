@@ -10,9 +10,11 @@ from clickstream.core.errors import ClickstreamError
 from clickstream.core.sources import declarations, raw_table
 from clickstream_dagster import project
 from clickstream_dagster.definitions import definitions_for
+from clickstream_dagster.failures import final
 from clickstream_dagster.metadata import column_origins
-from clickstream_dagster.models import KEPT_TARGETS, new_target
+from clickstream_dagster.models import KEPT_TARGETS, BuildConfig, new_target
 from clickstream_dagster.schedules import schedule
+from clickstream_dagster.world import WorldConfig
 from tests.conftest import ROOT
 
 
@@ -49,8 +51,16 @@ def test_the_graph_runs_from_the_world_to_the_marts_and_shows_each_table_once(de
     assert key("stg/hits_raw") in nodes["ods/hit"].parent_keys
     above_revenue = dg.AssetSelection.assets("dm/revenue_daily").upstream().resolve(graph)
     assert {key("world"), key("dds/money_gate_v"), key("ref/product_catalog")} <= above_revenue
-    days = nodes["world"].partitions_def.get_partition_keys()
-    assert (days[0], len(days)) == ("2026-03-01", 3650)
+
+
+def test_the_launchpad_describes_its_options_and_advice_names_them():
+    for config in (WorldConfig, BuildConfig):
+        assert all(field.description for field in config.to_fields_dict().values())
+    said = final("Use --via direct. Play it with `clickstream generate --day 2`.").description
+    assert (
+        said
+        == "Use `direct: true` in the launchpad. Play it with the partition 2026-03-03 of the asset `world`."
+    )
 
 
 def test_every_dbt_test_is_a_check(definitions, settings):

@@ -12,7 +12,9 @@ from clickstream.world.manifest import read_manifest
 from clickstream.world.play import take_stage
 from clickstream_dagster import stream
 from clickstream_dagster.definitions import definitions_for
-from clickstream_dagster.world import WORLD, world
+from clickstream_dagster.models import explained
+from clickstream_dagster.world import DAYS, WORLD, offer_days, world
+from tests.monitoring.support import Webhook
 from tests.world.marts import execute, mart_checksums, value
 
 pytestmark = pytest.mark.dagster
@@ -22,8 +24,14 @@ CLICK = "7c0a6e52-3d1b-4f7e-9a58-2b64c1d0e9f3"
 
 
 @pytest.fixture(scope="module")
-def warehouse(make_warehouse):
-    with make_warehouse() as warehouse:
+def webhook():
+    with Webhook() as webhook:
+        yield webhook
+
+
+@pytest.fixture(scope="module")
+def warehouse(make_warehouse, webhook):
+    with make_warehouse(alert_url=webhook.url) as warehouse:
         yield warehouse
 
 
@@ -43,6 +51,7 @@ def run(warehouse, instance):
 
 @pytest.fixture
 def backfill(warehouse, instance):
+    offer_days(instance, warehouse)
     return lambda first, last: dg.materialize(
         [world],
         instance=instance,
@@ -75,6 +84,7 @@ def test_a_backfill_plays_several_days(warehouse, instance, backfill):
     assert backfill("2026-03-01", "2026-03-03").success
     assert [day.day for day in read_manifest(warehouse).finished] == [0, 1, 2]
     assert instance.get_materialized_partitions(WORLD) == {"2026-03-01", "2026-03-02", "2026-03-03"}
+    assert instance.get_dynamic_partitions(DAYS.name) == [f"2026-03-0{day}" for day in range(1, 7)]
 
 
 def test_next_day_plays_builds_and_checks_and_outlives_a_lost_connection(
@@ -117,13 +127,14 @@ def test_a_partition_played_again_and_a_full_refresh_change_no_mart(warehouse, r
     assert sorted(value(warehouse, builds)) == [False, True]
 
 
-def test_next_day_refuses_at_once_what_a_retry_cannot_mend(warehouse, run):
+def test_next_day_refuses_at_once_what_a_retry_cannot_mend(warehouse, run, webhook):
     refused = run("next_day", seed=7)
     assert failure(refused)[0] == "precheck" and "has seed 42, not 7" in failure(refused)[1]
     with take_stage(warehouse):
         busy = run("next_day")
     assert "Another command is playing" in failure(busy)[1]
     assert retried(refused) == retried(busy) == []
+    assert webhook.titles() == ["A run failed"]
     assert read_manifest(warehouse).next_day == 4
 
 
@@ -134,7 +145,7 @@ def test_one_model_can_be_materialized_alone(warehouse, instance):
     assert result.get_asset_check_evaluations() and red(result) == []
 
 
-def test_a_planted_orphan_closes_the_events_gate_for_any_selection(warehouse, run):
+def test_a_planted_orphan_closes_the_events_gate_for_any_selection(warehouse, run, webhook):
     event = {
         "event_id": CLICK,
         "click_id": CLICK,
@@ -145,6 +156,9 @@ def test_a_planted_orphan_closes_the_events_gate_for_any_selection(warehouse, ru
     result = run("daily_increment")
     assert sorted(red(result)) == ["dds/events_gate_v:events_gate_is_open", "dds/events_gate_v:orphan_gate"]
     said = [check.description for check in result.get_asset_check_evaluations() if not check.passed]
+    # `next_day` builds in an op, which reports a check in another form.
+    in_an_op = dg.AssetCheckEvaluation(dg.AssetKey(["dds", "events_gate_v"]), "orphan_gate", passed=False)
+    said.append(explained(warehouse, in_an_op).description)
     assert all("Rows: 1. Days: 2026-03-04." in text for text in [*said, failure(result)[1]])
     assert retried(result) == []
     assets = materialized(result)
@@ -156,12 +170,13 @@ def test_a_planted_orphan_closes_the_events_gate_for_any_selection(warehouse, ru
         asset_selection=[dg.AssetKey(["dm", "daily_traffic"])], raise_on_error=False
     )
     assert "The events gate is closed" in failure(alone)[1] and retried(alone) == []
+    assert webhook.titles() == ["The events gate is closed"]
 
     tampered = run("next_day")
     assert red(tampered) == ["world:manifest_stg_matches"] and CLICK in failure(tampered)[1]
 
 
-def test_the_increment_takes_the_click_and_a_dead_stream_is_red(warehouse, run):
+def test_the_increment_takes_the_click_and_a_dead_stream_is_red(warehouse, run, webhook):
     deliver(warehouse, "device_events", [json.dumps({"click_id": CLICK})], via="kafka", load_id="world-3")
     aged = "select * replace (ingest_ts - interval 2 day as ingest_ts) from {stg}.hits_raw"
     execute(warehouse, "insert into {stg}.hits_raw " + aged)
@@ -169,6 +184,7 @@ def test_the_increment_takes_the_click_and_a_dead_stream_is_red(warehouse, run):
     before = value(warehouse, "select sum(events) from {dm}.daily_traffic")
     result = run("daily_increment")
     assert result.success and red(result) == ["stg/hits_raw:source_fresh"]
+    assert webhook.titles() == ["The events gate is open again", "A source is stale"]
     assert value(warehouse, "select sum(events) from {dm}.daily_traffic") == before + 1
     assert read_manifest(warehouse).next_day == 4
 

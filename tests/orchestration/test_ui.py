@@ -31,7 +31,12 @@ def warehouse(make_warehouse):
 
 
 @pytest.fixture(scope="module")
-def url(warehouse):
+def url(ui):
+    return f"http://127.0.0.1:{ui.args[-1]}"
+
+
+@pytest.fixture(scope="module")
+def ui(warehouse):
     home = warehouse.settings.home / f"{warehouse.settings.prefix}dagster"
     home.mkdir()
     with dg.DagsterInstance.local_temp(str(home)) as instance:
@@ -46,7 +51,7 @@ def url(warehouse):
     ) as ui:
         try:
             assert any(line.startswith("Ready") for line in ui.stdout)
-            yield f"http://127.0.0.1:{port}"
+            yield ui
         finally:
             ui.send_signal(signal.SIGTERM)
     assert ui.returncode == 0
@@ -76,11 +81,33 @@ def test_the_instance_runs_one_job_at_a_time_and_knows_the_played_days(url, ware
     stats = graphql(
         url,
         '{assetNodeOrError(assetKey: {path: ["world"]}) '
-        "{... on AssetNode {partitionStats {numMaterialized}}}}",
+        "{... on AssetNode {partitionStats {numMaterialized numPartitions}}}}",
     )
-    assert stats == {"partitionStats": {"numMaterialized": 1}}
+    assert stats == {"partitionStats": {"numMaterialized": 1, "numPartitions": 4}}
     second = run_cli(warehouse.settings, "ui", "--port", free_port())
     assert second.returncode == 1 and "already running" in second.stderr
+
+
+def pgrep(*arguments):
+    return subprocess.run(["pgrep", *map(str, arguments)], capture_output=True, text=True).stdout.split()
+
+
+def test_a_run_that_is_terminated_in_its_build_is_cancelled_with_its_dbt(ui, url):
+    def builds():
+        return pgrep("--session", ",".join(pgrep("--parent", ui.pid)), "--full", "dbt build")
+
+    def state():
+        return graphql(url, f'{{runOrError(runId: "{run}") {{... on Run {{status}}}}}}')["status"]
+
+    job = (
+        'repositoryLocationName: "clickstream", repositoryName: "__repository__", jobName: "daily_increment"'
+    )
+    launch = "launchRun(executionParams: {selector: {" + job + "}}) {... on LaunchRunSuccess {run {id}}}"
+    run = graphql(url, "mutation {" + launch + "}")["run"]["id"]
+    eventually(builds)
+    graphql(url, f'mutation {{terminateRun(runId: "{run}") {{__typename}}}}')
+    eventually(lambda: state() not in ("STARTED", "CANCELING"))
+    assert (state(), builds()) == ("CANCELED", [])
 
 
 def test_the_graph_opens_and_next_day_is_launched_from_the_browser(url, warehouse, tmp_path):
