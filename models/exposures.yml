@@ -11,22 +11,56 @@ exposures:
     depends_on:
       - ref('dds_event_v')
       - ref('dm_daily_traffic')
+      - ref('dm_period_traffic')
       - ref('dm_top_pages_daily')
       - ref('dm_traffic_segments_daily')
       - ref('dm_user_daily_metrics')
+
+  - name: dashboard_pages
+    label: "Dashboard: Landing pages and paths"
+    type: dashboard
+    maturity: high
+    url: *dashboard
+    description: Where sessions begin, which of them bounce, and where they go and leave.
+    owner: {name: product_analytics}
+    depends_on:
+      - ref('dm_landing_pages_daily')
+      - ref('dm_page_transitions_daily')
 
   - name: dashboard_funnel
     label: "Dashboard: Funnel and channels"
     type: dashboard
     maturity: high
     url: *dashboard
-    description: Where the funnel leaks, which channels and campaigns earn money, and how many visitors come back.
+    description: Where the funnel leaks, which channels earn money, and how many visitors come back.
     owner: {name: marketing}
     depends_on:
       - ref('dm_attribution_daily')
       - ref('dm_funnel_daily')
       - ref('dm_retention_cohorts')
-      - ref('dm_utm_effectiveness')
+      - ref('dm_user_funnel_daily')
+
+  - name: dashboard_campaigns
+    label: "Dashboard: Campaigns"
+    type: dashboard
+    maturity: high
+    url: *dashboard
+    description: What ads cost and bring, when a cohort pays back, and tags that match no spend or no visit.
+    owner: {name: marketing}
+    depends_on:
+      - ref('dm_campaign_daily')
+      - ref('dm_ltv_cohorts')
+
+  - name: dashboard_products
+    label: "Dashboard: Products"
+    type: dashboard
+    maturity: high
+    url: *dashboard
+    description: Which products are viewed, put in the cart and bought.
+    owner: {name: product_analytics}
+    depends_on:
+      - ref('dds_product')
+      - ref('dm_product_daily')
 
   - name: dashboard_revenue
     label: "Dashboard: Revenue and RFM"
@@ -40,6 +74,16 @@ exposures:
       - ref('dm_revenue_daily')
       - ref('dm_rfm_user_metrics')
       - ref('dm_utm_effectiveness')
+
+  - name: dashboard_experiments
+    label: "Dashboard: Experiments"
+    type: dashboard
+    maturity: high
+    url: *dashboard
+    description: Each variant's conversion, and its lift over the control.
+    owner: {name: product_analytics}
+    depends_on:
+      - ref('dm_experiment_results')
 
   - name: dashboard_quality
     label: "Dashboard: Data quality and runs"
@@ -62,6 +106,7 @@ exposures:
     description: The summary that `clickstream build` and `clickstream status` print, and the warnings of a build.
     owner: {name: data_engineering}
     depends_on:
+      - ref('dm_dq_anomalies')
       - ref('dm_dq_rejected_loads_v')
       - ref('dm_dq_summary')
       - ref('dm_dq_visits')
@@ -78,11 +123,3 @@ exposures:
       - ref('dm_events_enriched_v')
       - ref('dm_excluded_traffic_daily')
       - ref('dm_user_sessions_v')
-      - ref('dm_campaign_daily')
-      - ref('dm_experiment_results')
-      - ref('dm_landing_pages_daily')
-      - ref('dm_ltv_cohorts')
-      - ref('dm_page_transitions_daily')
-      - ref('dm_period_traffic')
-      - ref('dm_product_daily')
-      - ref('dm_user_funnel_daily')

@@ -5,19 +5,22 @@ from typing import Any
 from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 
+from clickstream.core.project import package_dir
 from clickstream.core.settings import LOOPBACK, Settings
 from clickstream.dashboard.charts import chart_params
 from clickstream.dashboard.definition import RELATION, Chart, Dataset, Definition
+from clickstream.dashboard.state import with_states
 
 Asset = dict[str, Any]
 SLUG = "clickstream"
 _PASSWORD_MASK = "X" * 10  # Superset's sign that the password comes apart from the address.
 _GRID_COLUMNS = 12
-_NUMBER_HEIGHT, _CHART_HEIGHT = 18, 51  # In steps of 8 pixels.
+_HEIGHTS, _CHART_HEIGHT = {"number": 18, "text": 18}, 51  # In steps of 8 pixels.
 
 
 def assets(definition: Definition, reader: Settings) -> dict[str, Asset]:
     """File name -> content. `reader` is the read-only connection; its password is handed over apart."""
+    definition = with_states(definition, reader.timezone)
     charts = [chart for tab in definition.tabs for chart in tab.charts]
     files = {
         "metadata.yaml": {"type": "assets"},
@@ -30,7 +33,11 @@ def assets(definition: Definition, reader: Settings) -> dict[str, Asset]:
             f"charts/{number}.yaml": _chart(chart, definition.datasets[chart.dataset])
             for number, chart in enumerate(charts)
         },
-        f"dashboards/{SLUG}.yaml": _dashboard(definition, charts),
+        f"dashboards/{SLUG}.yaml": _dashboard(SLUG, "Clickstream", definition, charts),
+        # dashboard/templates/ sends a narrow screen to this one.
+        f"dashboards/{SLUG}-phone.yaml": _dashboard(
+            f"{SLUG}-phone", "Clickstream (phone)", _stacked(definition), charts
+        ),
     }
     return {name: {"version": "1.0.0", **content} for name, content in files.items()}
 
@@ -83,7 +90,21 @@ def _chart(chart: Chart, dataset: Dataset) -> Asset:
     }
 
 
-def _dashboard(definition: Definition, charts: list[Chart]) -> Asset:
+def _stacked(definition: Definition) -> Definition:
+    """The same charts for a phone: each on a row of its own, and numbers in pairs."""
+    tabs = []
+    for tab in definition.tabs:
+        rows: list[list[Chart]] = []
+        for chart in tab.charts:
+            if chart.kind == "number" and rows and [each.kind for each in rows[-1]] == ["number"]:
+                rows[-1].append(chart.model_copy(update={"width": None}))
+            else:
+                rows.append([chart.model_copy(update={"width": None})])
+        tabs.append(tab.model_copy(update={"rows": rows}))
+    return definition.model_copy(update={"tabs": tabs})
+
+
+def _dashboard(slug: str, title: str, definition: Definition, charts: list[Chart]) -> Asset:
     undated = [n for n, chart in enumerate(charts) if "day" not in definition.datasets[chart.dataset].columns]
     dates = {
         "id": "NATIVE_FILTER-dates",
@@ -97,9 +118,9 @@ def _dashboard(definition: Definition, charts: list[Chart]) -> Asset:
         "scope": {"rootPath": ["ROOT_ID"], "excluded": undated},
     }
     return {
-        "uuid": _uuid("dashboard", SLUG),
-        "dashboard_title": "Clickstream",
-        "slug": SLUG,
+        "uuid": _uuid("dashboard", slug),
+        "dashboard_title": title,
+        "slug": slug,
         "published": True,
         "is_managed_externally": True,  # No edits in Superset: the next start would undo them.
         "css": _css(charts),
@@ -120,7 +141,7 @@ def _css(charts: list[Chart]) -> str:
     ]
     hidden = [f'[data-test-chart-name={title}] .header-controls [aria-label="warning"]' for title in tops]
     rules = [f"{selector} {{ display: none; }}" for selector in hidden]
-    return "\n".join([*rules, ".dashboard .cell-bar { background-color: #2b7a9b33; }"])
+    return "\n".join([*rules, (package_dir() / "dashboard" / "dashboard.css").read_text()])
 
 
 def _layout(definition: Definition, charts: list[Chart]) -> Asset:
@@ -137,6 +158,7 @@ def _layout(definition: Definition, charts: list[Chart]) -> Asset:
         nodes[parent]["children"].append(id)
         return id
 
+    titles = [chart.title for chart in charts]
     tabs = add("ROOT_ID", "TABS")
     for tab in definition.tabs:
         page = add(tabs, "TAB", text=tab.title)
@@ -146,10 +168,10 @@ def _layout(definition: Definition, charts: list[Chart]) -> Asset:
                 add(
                     line,
                     "CHART",
-                    chartId=charts.index(chart),
+                    chartId=titles.index(chart.title),
                     uuid=_uuid("chart", chart.title),
                     sliceName=chart.title,
                     width=chart.width or _GRID_COLUMNS // len(row),
-                    height=_NUMBER_HEIGHT if chart.kind == "number" else _CHART_HEIGHT,
+                    height=_HEIGHTS.get(chart.kind, _CHART_HEIGHT),
                 )
     return nodes

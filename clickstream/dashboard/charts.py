@@ -16,7 +16,8 @@ def chart_params(chart: Chart, dataset: Dataset) -> Params:
         "operator": "TEMPORAL_RANGE",
         "comparator": "No filter",
     }
-    draw = {"number": _number, "heatmap": _heatmap, "table": _table, "log": _table}.get(chart.kind, _plot)
+    kinds = {"number": _number, "heatmap": _heatmap, "table": _table, "log": _table, "text": _text}
+    draw = kinds.get(chart.kind, _plot)
     return {
         "adhoc_filters": [dates] if "day" in dataset.columns else [],
         "row_limit": chart.limit,
@@ -53,6 +54,11 @@ def _table(chart: Chart, format: str) -> Params:
     }
 
 
+def _text(chart: Chart, format: str) -> Params:
+    """The columns alone, in the order of the first metric."""
+    return {**_table(chart, format), "metrics": [], "order_desc": False}
+
+
 def _heatmap(chart: Chart, format: str) -> Params:
     return {
         "viz_type": "heatmap_v2",
@@ -74,7 +80,7 @@ def _heatmap(chart: Chart, format: str) -> Params:
 
 def _plot(chart: Chart, format: str) -> Params:
     days = {"x_axis_time_format": "%-d %b", "tooltipTimeFormat": "%a %-d %b %Y"}
-    hours = {"x_axis_time_format": "%-d %b %H:%M", "tooltipTimeFormat": "%a %-d %b %Y, %H:%M"}
+    hours = {"x_axis_time_format": "smart_date", "tooltipTimeFormat": "%a %-d %b %Y, %H:%M"}
     bars = {"viz_type": "echarts_timeseries_bar"}
     labelled = {**bars, "show_value": True, "xAxisForceCategorical": True, "x_axis_sort_asc": True}
     kinds: dict[str, Params] = {

@@ -36,17 +36,28 @@ class Dataset(_Strict):
 
 class Chart(_Strict):
     title: str
-    kind: Literal["number", "area", "lines", "daily_bars", "bars", "ranking", "heatmap", "table", "log"]
+    kind: Literal[
+        "number", "area", "lines", "daily_bars", "bars", "ranking", "heatmap", "table", "log", "text"
+    ]
     dataset: str
     metrics: list[str] = Field(min_length=1)
     by: list[str] = []
     note: str = ""
-    limit: int = Field(50_000, ge=1)
-    width: int | None = Field(None, ge=1, le=12)
+    limit: int = Field(default=50_000, ge=1)
+    width: int | None = Field(default=None, ge=1, le=12)
+
+
+class Need(_Strict):
+    """A SELECT that finds rows when a tab has its data, and what the tab says when it finds none."""
+
+    rows: str
+    otherwise: str
 
 
 class Tab(_Strict):
     title: str
+    gates: list[Literal["events", "money"]] = ["events", "money"]
+    needs: list[Need] = []
     rows: list[list[Chart]]
 
     @property
@@ -57,6 +68,10 @@ class Tab(_Strict):
 class Definition(_Strict):
     datasets: dict[str, Dataset]
     tabs: list[Tab]
+
+    def models(self, tab: Tab) -> set[str]:
+        """The dbt models that a tab's charts read."""
+        return {"_".join(each) for chart in tab.charts for each in self.datasets[chart.dataset].relations}
 
 
 def read_definition(folder: Path | None = None) -> Definition:

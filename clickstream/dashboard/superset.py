@@ -27,7 +27,7 @@ _SHIPPED = package_dir() / "dashboard"
 
 def serve(warehouse: Warehouse, host: str, port: int, say: Callable[[str], None]) -> None:
     """Serve until interrupted."""
-    definition, reader = read_definition(), _reader(warehouse)
+    definition, reader = read_definition(), _reader(warehouse).replace(timezone=_zone(warehouse))
     home = warehouse.settings.home / f"{warehouse.settings.prefix}superset"
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
@@ -51,11 +51,9 @@ def serve(warehouse: Warehouse, host: str, port: int, say: Callable[[str], None]
             while superset.poll() is None and not answers(host, port, "/health"):
                 time.sleep(0.2)
             if superset.poll() is None:
-                # A password is shown to a person, and kept out of collected logs.
-                password = (home / "password").read_text().strip() if sys.stdout.isatty() else None
                 say(f"Dashboard  http://{host}:{port}/superset/dashboard/{SLUG}/")
                 say("User       admin")
-                say(f"Password   {password or f'in {home}/password'}")
+                say(f"Password   {_password(home / 'password')}")
                 if not _is_built(warehouse, definition):
                     say("The marts are not built yet. Run `clickstream demo` or `clickstream build`.")
                 say("Ready. Ctrl-C stops it.")
@@ -78,6 +76,21 @@ def _reader(warehouse: Warehouse) -> Settings:
             f"CLICKHOUSE_READER_PASSWORD. {error}"
         ) from None
     return reader
+
+
+def _zone(warehouse: Warehouse) -> str:
+    """The zone that the warehouse was built in, which a project may have set as a dbt var."""
+    if "event_v" not in warehouse.tables("dds"):
+        return warehouse.settings.timezone
+    events = warehouse.table("dds", "event_v")
+    return str(warehouse.rows(f"select timezoneOf(any(event_time)) from {events} where false")[0][0])
+
+
+def _password(file: Path) -> str:
+    """A password is shown to a person, and kept out of collected logs."""
+    if not (password := file.read_text().strip()):
+        return f"the one set in Superset. To replace it, write another into {file} and restart."
+    return password if sys.stdout.isatty() else f"in {file}"
 
 
 def _is_built(warehouse: Warehouse, definition: Definition) -> bool:
@@ -115,6 +128,7 @@ def _start(home: Path, listener: int, reader: Settings, log: Path) -> "subproces
                 **inherited,
                 "PYTHONPATH": str(_SHIPPED),
                 "PYTHONPYCACHEPREFIX": str(home / "bytecode"),  # Nothing is written beside the package.
+                "TZ": reader.timezone,  # Where "today" and "Last week" begin.
                 "SUPERSET_HOME": str(home),
                 "SUPERSET_CONFIG_PATH": str(_SHIPPED / "superset_config.py"),
                 "WAREHOUSE_READER_PASSWORD": reader.password,

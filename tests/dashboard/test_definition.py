@@ -21,16 +21,17 @@ def models_of(exposure):
 
 def test_each_tab_is_an_exposure_of_exactly_what_it_reads():
     definition = read_definition()
-    read = {
-        f"Dashboard: {tab.title}": {
-            f"{database}_{table}"
-            for chart in tab.charts
-            for database, table in definition.datasets[chart.dataset].relations
-        }
-        for tab in definition.tabs
-    }
-    assert len(read) == 4
+    read = {f"Dashboard: {tab.title}": definition.models(tab) for tab in definition.tabs}
+    assert read
     assert {each["label"]: models_of(each) for each in EXPOSURES if each["type"] == "dashboard"} == read
+
+
+def test_each_tab_names_the_gates_that_hold_its_marts():
+    definition = read_definition()
+    for tab in definition.tabs:
+        files = [next((ROOT / "models").rglob(f"{model}.sql")) for model in definition.models(tab)]
+        calls = re.findall(r"behind_the_gate\('?(\w*)", "".join(file.read_text() for file in files))
+        assert set(tab.gates) == ({"events", "money"} if "" in calls else set(calls)), tab.title
 
 
 def test_every_mart_has_a_reader_with_an_owner():
@@ -48,7 +49,7 @@ def test_the_assets_name_the_server_and_prefix_but_no_password():
     files = assets(read_definition(), reader)
     address = files["databases/warehouse.yaml"]["sqlalchemy_uri"]
     assert address == "clickhousedb://b%40i:XXXXXXXXXX@db:8443/?secure=true"
-    assert files["datasets/traffic.yaml"]["sql"].endswith("from dev_dm.daily_traffic")
+    assert files["datasets/traffic.yaml"]["sql"].count("from dev_dm.") == 2
     assert "s3cret" not in str(files)
 
 

@@ -1,4 +1,5 @@
 title: Data quality and runs
+gates: []
 rows:
   - - {title: Gates (all dates), kind: table, dataset: gates, by: [State], metrics: [Rows at fault], limit: 20}
 

@@ -1,4 +1,8 @@
 title: Revenue and RFM
+gates: [events, money]
+needs:
+  - rows: select 1 from dds.order where status = 'paid'
+    otherwise: No paid orders yet. Load your shop's orders with `clickstream load`, and build.
 rows:
   - - {title: Paid revenue, kind: number, dataset: revenue, metrics: [Paid revenue], note: "total of the orders now paid"}
     - {title: Paid orders, kind: number, dataset: campaigns, metrics: [Paid orders], note: "dated by their creation"}
