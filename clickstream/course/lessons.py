@@ -58,6 +58,7 @@ def take_lesson(number: int) -> int:
 
     with _fresh_copy(lesson, Settings().home / "lessons") as folder:
         print(f"Lesson {number}: {lesson.title}. Setting up a scratch warehouse.", flush=True)
+        os.environ["STARTED_IN"] = str(Path.cwd())  # Where a lesson puts what the learner keeps.
         _move_into(folder)
         # Never the default port, where the user's plain dbt and BI tools look for their own warehouse.
         with listen(LOOPBACK, 0) as probe:

@@ -31,7 +31,7 @@ def user(tmp_path):
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
-    assert {path.name for path in tmp_path.iterdir()} == {".env", "home"}
+    assert {path.name for path in tmp_path.iterdir()} - {"my-warehouse"} == {".env", "home"}
     assert [path.name for path in (tmp_path / "home").iterdir()] == ["lessons"]
 
 
@@ -40,6 +40,7 @@ def test_a_lesson_prints_what_its_text_shows(number, user, pytestconfig):
     with lesson_shell(number, **user) as shell:
         problems = follow(lessons()[number].text, shell, pytestconfig.getoption("--rewrite-lessons", False))
     assert not problems, "\n\n".join(problems)
+    assert (user["cwd"] / "my-warehouse/models/dm/dm_carts_daily.yml").exists() == (number == 11)
 
 
 def test_the_recipe_adds_a_source(user, pytestconfig):

@@ -47,8 +47,12 @@ def check_every_link(page, address):
         links |= links_on(page)
     page.screenshot(path=SCREENSHOTS / "Lesson.png")
 
-    pages = {"#!/overview", *(f"#!/overview/lesson_{number}" for number in lessons())}
-    for link in sorted(links - pages):
+    manual = {f"#!/overview/{name}" for name in ("primer", "glossary", "definitions", "term_topic")}
+    assert manual <= links
+    for link in manual:
+        page.goto(address + link)
+        expect(page.get_by_role("heading", level=1)).to_have_text(re.split("[/_]", link)[-1].title())
+    for link in sorted(link for link in links if not link.startswith("#!/overview")):
         name = re.fullmatch(r"#!/(model|seed|exposure)/\1\.clickstream\.(\w+)", link)[2]
         page.goto(address + link)
         expect(page.get_by_role("heading", level=1)).to_contain_text(re.compile(f"{name}|Dashboard"))
@@ -65,6 +69,31 @@ def check_the_lineage_graph(page, address):
     )
     assert {"model.clickstream.dds_event_v", "exposure.clickstream.dashboard_traffic"} <= set(downstream)
     page.screenshot(path=SCREENSHOTS / "Lineage.png")
+
+
+def check_a_mart(page, address):
+    page.goto("about:blank")  # The graph is still open.
+    page.goto(f"{address}#!/model/model.clickstream.dm_revenue_daily")
+    for fact in ("Rows stored", "Size on disk", "Topics: orders.", "Gates that can hold it: money."):
+        expect(page.locator(".app-details").first).to_contain_text(fact)
+    page.screenshot(path=SCREENSHOTS / "Model.png")
+    page.get_by_role("link", name="Trace it back").click()
+    sources = "document.querySelector('#cy')?._cyreg?.cy.nodes('[resource_type = \"source\"]')"
+    page.wait_for_function(f"{sources}?.map(node => node.id()).join() == 'source.clickstream.stg.orders_raw'")
+    page.screenshot(path=SCREENSHOTS / "Trace.png")
+
+
+def check_a_phone(page, address):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto("about:blank")
+    for link in ("overview", "overview/lesson_1", "overview/definitions", f"model/{TOPICS}"):
+        page.goto(f"{address}#!/{link}")
+        for part in (page.get_by_role("heading", level=1), page.locator(".app-details p").first):
+            box = part.bounding_box()
+            assert 0 <= box["x"] < box["x"] + box["width"] <= 390, link
+        page.screenshot(path=SCREENSHOTS / f"Phone {link.replace('/', ' ')}.png")
+    page.get_by_role("button", name="Models").click()
+    expect(page.locator(".app-menu")).to_be_in_viewport()
 
 
 def undescribed(target):
@@ -99,6 +128,8 @@ def test_the_site(tmp_path):
             check_the_front_page(page, static.as_uri())
             check_every_link(page, static.as_uri())
             check_the_lineage_graph(page, static.as_uri())
+            check_a_mart(page, static.as_uri())
+            check_a_phone(page, static.as_uri())
             assert (page.outside, page.crashes) == ([], [])
     assert PASSWORD not in static.read_text()
     assert undescribed(Path(dbt_environment(settings)["DBT_TARGET_PATH"])) == []

@@ -7,13 +7,14 @@ import pytest
 from filelock import FileLock
 
 from clickstream.course.lessons import lessons
+from clickstream.course.pages import link_terms, manual_pages, terms_of
 from tests.conftest import ROOT, run_cli, scratch_settings
 from tests.course.reader import Shell, follow, steps
 
 SHAPE = ["Why it matters", "Run it", "Look inside", "Break it", "Put it back", "Check yourself"]
 
 
-@pytest.mark.parametrize("number", range(1, 12))
+@pytest.mark.parametrize("number", lessons())
 def test_a_lesson_has_the_shape_and_is_on_the_front_page(number):
     lesson = lessons()[number]
     text = lesson.text.read_text(encoding="utf-8")
@@ -23,6 +24,15 @@ def test_a_lesson_has_the_shape_and_is_on_the_front_page(number):
     # No block escapes the test: each is a command, or the output right below one.
     assert text.count("```") == sum(2 if step.shown is None else 4 for step in steps(text))
     assert all(step.shown != "" for step in steps(text))
+
+
+def test_a_term_is_linked_once_and_only_in_prose():
+    terms = terms_of(manual_pages())
+    assert len({term.name for term in terms}) == len(terms)
+    untouched = "# A topic\n```sh\ntopic\n```\n`topic` [a topic](x) off-topic\n"
+    linked = link_terms(untouched + "Topics, a topic, a Kafka table and paid revenue.", terms)
+    assert linked.startswith(untouched)
+    assert re.findall(r"\[([\w ]+)\]\(#!/overview/term_", linked) == ["Topics", "Kafka table", "paid revenue"]
 
 
 @pytest.fixture
@@ -62,7 +72,7 @@ def test_a_lesson_that_cannot_start_says_why_and_touches_nothing(tmp_path):
     (tmp_path / "lessons" / "3").mkdir(parents=True)
     with FileLock(tmp_path / "lessons" / "3.lock"):
         for number, env, cause in [
-            (12, {}, "no lesson 12"),
+            (99, {}, "no lesson 99"),
             (3, {}, "open in another terminal"),
             (4, {"CLICKSTREAM_LESSON": "3"}, "shell of lesson 3"),
         ]:
