@@ -15,6 +15,7 @@ sources:
             time: starts_at
             day: cost_date
             required: {date: bad_time, source: bad_source, medium: bad_medium, cost: bad_cost}
+            not_content: [cost, currency, clicks, impressions]  # A restatement is no conflict.
             fields:
               date: date
               source: id

@@ -18,7 +18,7 @@ from snowplow_analytics_sdk.event_transformer import transform
 from clickstream.pipeline.summary import print_summary
 from tests.files import metrica_pro, reading
 from tests.files.logs_api import CLIENT, EXPORT
-from tests.files.marts import build_green, load_all, run_here
+from tests.files.marts import build_green, load_all, run_here, write
 from tests.files.reading import as_parquet, as_zip, story
 
 ZONE = "Europe/Samara"
@@ -277,6 +277,12 @@ def test_the_summary_says_what_was_rejected_and_warns_of_a_file_that_nearly_all_
     assert summary.count("WARNING") == 1
     assert "19 of the 20 rows of wrong.csv were rejected, most as bad_total (first at line 3)" in summary
     assert len(built.rows(f"select 1 from {built.table('audit', 'no_load_is_mostly_rejected')}")) == 1
+
+
+def test_load_says_what_it_assumed_of_a_cost_report_and_what_it_skipped(built):
+    write("costs.csv", story("google_ads.csv"))
+    said = run_here(built, "load", "costs.csv").stdout
+    assert "source=google and medium=cpc" in said and "1 of its rows, the first being line 6" in said
 
 
 def test_a_later_export_of_the_same_orders_corrects_the_earlier_one(built):

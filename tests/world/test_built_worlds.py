@@ -86,8 +86,8 @@ def test_each_tracker_gives_the_same_sessions_funnel_and_revenue(built, source):
         "select toUnixTimestamp(session_start), events, pageviews, carts, purchases, funnel_depth, channel,"
         " utm_campaign, entry_page, exit_page, device_category, declared_revenue from {dds}.session",
         "select toUnixTimestamp(touch_time), channel from {dds}.touch",
-        "select toUnixTimestamp(event_time), event_type, product_id,"
-        " properties['variation_id'] from {dds}.event_v",
+        "select toUnixTimestamp(event_time), replaceOne(lower(event_type), ' ', '_'),"
+        " toString(product_id), properties['variation_id'] from {dds}.event_v",
         "select order_id, declared_revenue from {dds}.purchase",
     ):
         theirs, ours = (rows(built[0], f"{sql} where source = '{name}'") for name in (source, "tracker"))

@@ -178,7 +178,7 @@ def test_check_sees_an_empty_day(warehouse):
 
 
 def test_check_does_not_miss_an_erased_visitor(warehouse, cli):
-    across = "session_date = '2026-03-02' and toDate(session_end) = '2026-03-03' and source = 'tracker'"
+    across = "toDate(session_end) > session_date and source = 'tracker'"
     client = value(warehouse, f"select min(client_id) from {{dds}}.session where {across}")
     erased = cli("erase", "--client-id", client, "--yes", env=LENIENT)
     assert erased.returncode == 0, erased.output

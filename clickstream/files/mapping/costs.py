@@ -1,9 +1,11 @@
 """What the ad platforms' reports hold besides costs: totals, dashes for nothing, and counts with marks."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -12,21 +14,36 @@ from clickstream.files.options import Refusal
 from clickstream.files.recognition import Naming
 
 #: The first cell of a row of totals. A campaign may be named `Total look`.
-TOTAL = r"(?i:(?:grand )?totale?s?|gesamt|итого|всего)(?:[\s\x{a0}]*:.*)?"
+_TOTAL = r"(?i:(?:grand )?totale?s?|gesamt|итого|всего)(?:[\s\x{a0}]*:.*)?"
 _GROUPED = r"\d{1,3}(?:[.'’]\d{3})+"
 
 
-def without_totals(rows: Rows, naming: Naming) -> Rows:
+def campaign_rows(blocks: Iterable[Rows], naming: Naming, notes: list[str]) -> Iterator[Rows]:
+    """The rows that are no totals. `notes` is told what was assumed, and what was left out."""
+    if tags := [
+        f"{name}={naming.constants[name]}" for name in naming.layout.defaults if name in naming.constants
+    ]:
+        notes.append(f"read as {naming.layout.name}, with {' and '.join(tags)}, which --set replaces")
+    skipped: list[int] = []
+    for rows in blocks:
+        kept = _without_totals(rows, naming)
+        skipped += np.setdiff1d(rows.lines, kept.lines).tolist()
+        yield kept
+    if skipped:
+        notes.append(f"skipped as totals: {len(skipped):,} of its rows, the first being line {skipped[0]}")
+
+
+def _without_totals(rows: Rows, naming: Naming) -> Rows:
     columns = [pc.if_else(pc.equal(column, "--"), NO_TEXT, column) for column in rows.columns]
     place = {name: rows.headers.index(header) for name, header in naming.found.items()}
-    for number in place.keys() & {"clicks", "impressions"}:
-        counts = columns[place[number]]
-        columns[place[number]] = rewrite(
+    for name in place.keys() & {"clicks", "impressions"}:
+        counts = columns[place[name]]
+        columns[place[name]] = rewrite(
             counts, matches(counts, _GROUPED), lambda text: re.sub(r"\D", "", text)
         )
 
     labels = [columns[number] for number in {0, place.get("date", 0), place.get("campaign", 0)}]
-    signs = [matches(column, TOTAL).fill_null(False) for column in labels]
+    signs = [matches(column, _TOTAL).fill_null(False) for column in labels]
     # Each row of a platform's report has a campaign, but for the totals.
     if naming.marked and "campaign" in place:
         signs.append(matches(columns[place["campaign"]], "[-—]").fill_null(True))

@@ -58,7 +58,7 @@ class Mapper:
         escaped = by_clickhouse or (bool(self._naming.prefixed) and not table.typed)
         blocks = table.blocks(Dialect(trim=not escaped, quoted=not by_clickhouse, binary=self._binary))
         if self._layout.reader == "costs":
-            blocks = (costs.without_totals(rows, self._naming) for rows in blocks)
+            blocks = costs.campaign_rows(blocks, self._naming, self.notes)
         cleaner = self._cleaner(typed=table.typed, zone=self._options.timezone)
         chunks = (
             self._messages(cells.to_fields(rows, self._naming, cleaner, escaped=escaped))
