@@ -9,12 +9,21 @@ with sessions as (
     where {{ changed('session_date') }}
 ),
 
+counted as (
+    select * from {{ ref('dds_classified_event') }}
+    where excluded_as is null and client_id is not null
+        and event_date in (
+            select distinct session_date + arrayJoin(range(toDate(session_end) - session_date + 1)) from sessions
+        )
+),
+
 -- Only an event that starts a session, shows where it came from or is counted below matters here.
 -- Each sign of an arrival is a number, or NULL. A source may flag a click without giving its id.
 events as (
     select
-        source, client_id, event_id, event_time, event_type, site, url_path, channel, outside_referer, click_id_name,
-        utm_source, utm_medium, utm_campaign, utm_content,
+        source, client_id, event_id, event_time,
+        toUInt8(ifNull(event_type = 'add_to_cart', false)) as is_cart,
+        toUInt8(ifNull(event_type = 'purchase', false)) as is_purchase,
         {{ event_order() }} as position,
         arraySum(amount -> {{ money('ifNull(amount, 0)') }}, purchase_revenue) as declared,
         if(
@@ -24,15 +33,9 @@ events as (
         if(click_id_name is null, null, 1) as has_click,
         nullIf(click_id_hash, 0) as click,
         cityHash64(toNullable(outside_referer)) as referer
-    from {{ ref('dds_classified_event') }}
-    where excluded_as is null and client_id is not null
-        and event_date in (
-            select distinct session_date + arrayJoin(range(toDate(session_end) - session_date + 1)) from sessions
-        )
-        and (
-            coalesce({{ signs | join(', ') }}) is not null or event_type in ('add_to_cart', 'purchase') or declared != 0
-            or event_time in (select session_start from sessions)
-        )
+    from counted
+    where coalesce({{ signs | join(', ') }}) is not null or is_cart or is_purchase or declared != 0
+        or event_time in (select session_start from sessions)
 ),
 
 placed as (
@@ -79,25 +82,45 @@ numbered as (
         *,
         sum(is_arrival) over (partition by session_id order by n rows unbounded preceding) as touch_number
     from marked
+),
+
+touches as (
+    select
+        session_id,
+        touch_number,
+        any(source) as source,
+        assumeNotNull(any(client_id)) as client_id,
+        assumeNotNull(any(session_date)) as session_date,
+        assumeNotNull(any(session_end)) as session_end,
+        anyIf(event_id, is_arrival) as event_id,
+        min(event_time) as touch_time,
+        sum(is_cart) as carts,
+        sum(is_purchase) as purchases,
+        sum(declared) as declared_revenue
+    from numbered
+    group by session_id, touch_number
 )
 
+-- An arrival's texts are fetched last. Carried through the windows, they would take longer than all the rest.
 select
-    session_id,
-    touch_number,
-    any(source) as source,
-    assumeNotNull(any(client_id)) as client_id,
-    assumeNotNull(any(session_date)) as session_date,
-    assumeNotNull(any(session_end)) as session_end,
-    anyIf(event_id, is_arrival) as event_id,
-    min(event_time) as touch_time,
+    touches.session_id,
+    touches.touch_number,
+    touches.source as source,
+    touches.client_id as client_id,
+    touches.session_date,
+    touches.session_end,
+    touches.event_id as event_id,
+    touches.touch_time,
     {% for name in [
         'channel', 'utm_source', 'utm_medium', 'utm_campaign', 'utm_content', 'click_id_name', 'outside_referer',
         'site', 'url_path',
     ] %}
-        toLowCardinality(anyIf({{ name }}, is_arrival)) as {{ name }},
+        counted.{{ name }},
     {% endfor %}
-    countIf(event_type = 'add_to_cart') as carts,
-    countIf(event_type = 'purchase') as purchases,
-    sum(declared) as declared_revenue
-from numbered
-group by session_id, touch_number
+    touches.carts,
+    touches.purchases,
+    touches.declared_revenue
+from counted
+inner join touches
+    on counted.source = touches.source and counted.event_id = touches.event_id
+        and counted.event_time = touches.touch_time

@@ -44,7 +44,7 @@ customers as (
 facts as (
     select
         experiment, arm, 1 as n_people,
-        arrayFilter(placed -> placed.1 >= first_exposed_at, customers.orders).2 as amounts,
+        tupleElement(arrayFilter(placed -> placed.1 >= first_exposed_at, customers.orders), 2) as amounts,
         false as is_named_control, cast(null, 'Nullable(Float64)') as weight
     from exposed
     left join customers on exposed.person = customers.person

@@ -28,8 +28,16 @@ model = {"columns": {"a": {"name": "a"}, "b": {"name": "b"}}}
 as_integer = first_of = goods_columns = products_in = read_json = _giving("value")
 as_tag = channel_by = channel_constants = channel_of_host = channel_of_tags = _giving("value")
 country_suffix = tag_lookups = _giving("value")
-funnel_depths = funnel_step_names = with_exchange_rate = _giving("select 1 as a")
+funnel_step_names = _giving("select 1 as a")
 periods = _giving({"week": "toMonday", "month": "toStartOfMonth"})
+
+
+def funnel_depths(parts):
+    return f"select a from {parts}"
+
+
+def with_exchange_rate(amounts, currency, day, named):
+    return f"select a from {amounts} where a in ({named})"
 
 
 def typed_messages(*arguments, caller=None, **options):
