@@ -23,7 +23,7 @@ from clickstream.warehouse.connection import open_warehouse
 from clickstream.warehouse.dbt import dbt_environment
 from tests.conftest import ROOT, scratch_settings
 from tests.warehouse.shop import Shop, action, encoded, hit
-from tests.warehouse.test_property import assert_agrees, scenario
+from tests.warehouse.test_property import FIRST_SEED, assert_agrees, scenario
 
 pytestmark = pytest.mark.resilience
 LENIENT = {"max_orphan_share": 1}
@@ -61,7 +61,10 @@ def connection_cut_after(writes):
 
 
 def die_at_every_step(shop, nodes):
-    """Die after one write, then after two, and so on. Every run starts from the wreck of the one before."""
+    """Die after one write, then after three, and so on; with the next PROPERTY_SEED, after the even ones.
+
+    Every run starts from the wreck of the one before.
+    """
     selection = [
         "--select",
         *nodes,
@@ -71,7 +74,7 @@ def die_at_every_step(shop, nodes):
         "test",
     ]
     # These three write as ods_hit does, and ClickHouse takes seconds to analyse each of them.
-    for writes in range(1, 60, 9 if "ods_ga4_event" in nodes else 1):
+    for writes in range(2 - FIRST_SEED % 2, 60, 9 if "ods_ga4_event" in nodes else 2):
         with connection_cut_after(writes):
             outcome = shop.dbt("build", *selection, **LENIENT)
         if outcome.success:
