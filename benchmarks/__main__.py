@@ -42,9 +42,9 @@ def main() -> None:
         else:
             results = itertools.chain(
                 measure_pipeline(scratch_settings(folder / "pipeline"), size),
+                measure_growth(scratch_settings(folder / "growth"), size),
                 measure_edges(scratch_settings(folder / "edges"), size, folder),
                 measure_sources(scratch_settings(folder / "sources"), size),
-                measure_growth(scratch_settings(folder / "growth"), size),
             )
         print("| Measure | Target | Measured | Met |\n|---|---|---|---|")
         for result in results:

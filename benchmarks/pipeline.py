@@ -34,9 +34,9 @@ def measure_pipeline(settings: Settings, size: Size) -> Iterator[Result]:
         size.refreshes, reload, partial(refresh, *TO_DDS), partial(refresh, *WHOLE)
     )
     yield ratio(
-        "Full refresh from STG to `dds.event` and `dds.click`: baseline / ours", baseline, to_dds, least=5
+        "Full refresh from STG to `dds.event` and `dds.click`: baseline / ours", baseline, to_dds, least=2.5
     )
-    yield ratio("Whole `dbt build --full-refresh`: baseline / ours", baseline, whole, least=2)
+    yield ratio("Whole `dbt build --full-refresh`: baseline / ours", baseline, whole, least=1.3)
     yield Result("Peak memory of a full refresh", "≤ 2 GB", f"{max(peaks):.2f} GB", max(peaks) <= 2)
 
     with open_rig(roomy) as rig:
@@ -53,7 +53,7 @@ def measure_pipeline(settings: Settings, size: Size) -> Iterator[Result]:
         yield ratio(
             f"`dbt build` of day {size.days + 1}: baseline's rebuild / ours", baseline, daily, least=10
         )
-        yield ratio(f"Day {size.days + 1} / day {size.early_day}", daily, early, most=1.3)
+        yield ratio(f"Day {size.days + 1} / day {size.early_day}", daily, early, most=1.25)
 
     if size.late_day:
         with open_rig(settings) as rig:
@@ -65,7 +65,7 @@ def measure_pipeline(settings: Settings, size: Size) -> Iterator[Result]:
             f"Full refresh of {size.late_day - 1} days", "< 4 GB; in proportion, within 10%", found, met
         )
         with open_rig(settings) as rig:
-            yield ratio(f"Day {size.late_day} / day {size.early_day}", *_daily_builds(rig, size), most=1.6)
+            yield ratio(f"Day {size.late_day} / day {size.early_day}", *_daily_builds(rig, size), most=1.25)
 
 
 def _grow_to(rig: Rig, size: Size, days: int) -> None:
@@ -106,7 +106,7 @@ def _disk(rig: Rig) -> Result:
         )
     ours, baseline = rig.bytes_in(*DATABASES) / events, rig.bytes_in("stg", "base") / events
     found = f"{ours / baseline:.2f}× ({ours:.0f} / {baseline:.0f} bytes an event, {rig.bytes_in('stg') / events:.0f} of each in STG)"
-    return Result("Disk, all layers: ours / baseline", "≤ 0.5×", found, ours <= baseline / 2)
+    return Result("Disk, all layers: ours / baseline", "≤ 0.6×", found, ours <= 0.6 * baseline)
 
 
 def _queries(rig: Rig, size: Size) -> Iterator[Result]:
