@@ -79,6 +79,8 @@ def _users(settings: Settings) -> dict[str, Any]:
         "max_bytes_before_external_sort": settings.memory // 6,
         "max_bytes_ratio_before_external_group_by": 0,
         "max_bytes_ratio_before_external_sort": 0,
+        # An insert holds its block several times over, beside costs that do not shrink: 64 MiB of 2 GiB.
+        "min_insert_block_size_bytes": min(settings.memory**2 // 2**36, 200_000_000),
         "max_query_size": 16 * 2**20,
         "implicit_select": 0,  # As on a server: a mistyped keyword is a syntax error.
     }

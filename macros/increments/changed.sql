@@ -16,6 +16,26 @@
 
 
 {#
+  `where {{ in_slice('client_id') }}` says that a SELECT may be run for some values of a key at a time. It too
+  compiles to `true`. A day of more than `chunk_rows` rows is then made in slices, by a hash of the key.
+#}
+{% macro in_slice(key) -%}
+    (true /* slice: {{ key }} */)
+{%- endmacro %}
+
+
+{# The SELECTs that together give what this one does, each over a share of `rows` rows. #}
+{% macro slices(sql, rows) %}
+    {% set count = (rows / clickstream.setting('chunk_rows')) | round | int if '/* slice: ' in sql else 1 %}
+    {% set sliced = [] %}
+    {% for n in range(count) if count > 1 %}
+        {% do sliced.append(modules.re.sub('\\(true /\\* slice: (.+?) \\*/\\)', '(ifNull(cityHash64(\\1), 0) % ' ~ count ~ ' = ' ~ n ~ ')', sql)) %}
+    {% endfor %}
+    {{ return(sliced or [sql]) }}
+{% endmacro %}
+
+
+{#
   Whether a key is among those of the rows of `relation` that meet `condition`.
   Hashes are looked up about twice as fast as UUIDs. Another key may pass by chance, with all its rows, so this
   only narrows the work of a query that would be right without it.
@@ -43,9 +63,9 @@
     {% set everything = flags.FULL_REFRESH or clickstream.setting('test_all') or not followed %}
     {% set failing = [] %}
     {% if days or everything %}
-        {% for condition in clickstream.day_chunks(followed, none if everything else days) %}
+        {% for chunk, _ in clickstream.chunks(sql, followed, none if everything else days) %}
             {% do failing.extend(clickstream.fetch(
-                'select distinct toString(found_on) from (' ~ clickstream.narrow(sql, condition) ~ ')' ~ clickstream.settings_clause()
+                'select distinct toString(found_on) from (' ~ chunk ~ ')' ~ clickstream.settings_clause()
             ) | map(attribute=0)) %}
         {% endfor %}
         {% set is_failing = 'toString(YYYYMMDDToDate(unit)) in ' ~ clickstream.in_list(failing or ['']) %}

@@ -18,42 +18,38 @@
 
 
 {#
-  Cut the work into runs of days of about `chunk_rows` rows, so that memory does not grow with history.
-  Returns conditions for narrow(). With `days` none they cover every date there is.
+  Cut a SELECT into runs of days, or slices of a day, of about `chunk_rows` rows, so that memory grows neither with
+  history nor with a day. Returns (SELECT, condition on its days) pairs. With `days` none they cover every date there is.
 #}
-{% macro day_chunks(followed, days=none) %}
+{% macro chunks(sql, followed, days=none) %}
     {% set sizes = dict(clickstream.fetch(
         'select toString(YYYYMMDDToDate(toUInt32(partition_id))), max(row_count) from ('
         ~ clickstream.partition_watermarks(followed) ~ ') group by partition_id'
-    ) | map('list')) if days is none or days | length > 1 else {} %}
+    ) | map('list')) if days is none or days | length > 1 or '/* slice: ' in sql else {} %}
 
-    {% set limit = clickstream.setting('chunk_rows') %}
-    {% set chunks = [[]] %}
-    {% set filled = namespace(rows=0) %}
+    {% set runs = [{'days': [], 'rows': 0}] %}
     {% for day in (sizes if days is none else days) | sort %}
-        {% if chunks[-1] and filled.rows + sizes.get(day, 0) > limit %}
-            {% do chunks.append([]) %}
-            {% set filled.rows = 0 %}
-        {% endif %}
-        {% do chunks[-1].append(day) %}
-        {% set filled.rows = filled.rows + sizes.get(day, 0) %}
+        {% set rows = sizes.get(day, 0) %}
+        {% do runs.append({'days': [], 'rows': 0}) if runs[-1].days and runs[-1].rows + rows > clickstream.setting('chunk_rows') %}
+        {% do runs[-1].update(days=runs[-1].days + [day], rows=runs[-1].rows + rows) %}
     {% endfor %}
 
-    {% set conditions = [] %}
-    {% for chunk in chunks %}
-        {% do conditions.append(
-            '@ in ' ~ clickstream.in_list(chunk) if days is not none else
-            ('true' if loop.first else "@ >= '" ~ chunk[0] ~ "'") ~ ('' if loop.last else " and @ < '" ~ loop.nextitem[0] ~ "'")
-        ) %}
+    {% set pairs = [] %}
+    {% for run in runs %}
+        {% set condition = '@ in ' ~ clickstream.in_list(run.days) if days is not none else
+            ('true' if loop.first else "@ >= '" ~ run.days[0] ~ "'") ~ ('' if loop.last else " and @ < '" ~ loop.nextitem.days[0] ~ "'") %}
+        {% for slice in clickstream.slices(clickstream.narrow(sql, condition), run.rows) %}
+            {% do pairs.append((slice, condition)) %}
+        {% endfor %}
     {% endfor %}
-    {{ return(conditions) }}
+    {{ return(pairs) }}
 {% endmacro %}
 
 
-{# Fill a table from a SELECT that uses changed(), one run of days at a time. #}
-{% macro fill_days(table, sql, day, conditions) %}
-    {% for condition in conditions %}
-        {% do clickstream.insert_select(table, clickstream.narrow(sql, condition), condition | replace('@', day)) %}
+{# Fill a table from a SELECT that uses changed(), one chunk at a time. #}
+{% macro fill_days(table, sql, day, followed, days=none) %}
+    {% for chunk, condition in clickstream.chunks(sql, followed, days) %}
+        {% do clickstream.insert_select(table, chunk, condition | replace('@', day)) %}
     {% endfor %}
 {% endmacro %}
 
@@ -62,7 +58,7 @@
 {% macro replace_days(relation, sql, day, days, followed) %}
     {% set scratch = clickstream.scratch_for(relation) %}
     {% do clickstream.run('create table ' ~ scratch ~ ' ' ~ clickstream.on_cluster() ~ ' as ' ~ relation) %}
-    {% do clickstream.fill_days(scratch, sql, day, clickstream.day_chunks(followed, days)) %}
+    {% do clickstream.fill_days(scratch, sql, day, followed, days) %}
 
     {% set filled = clickstream.fetch('select distinct _partition_id from ' ~ scratch) | map(attribute=0) | list %}
     {% set steps, emptied = [], [] %}

@@ -28,7 +28,7 @@
         {% set progress = clickstream.progress_of(this) %}
         {% set scratch = clickstream.create_scratch(sql, dict(properties, generation=progress.generation)) %}
         {% do clickstream.claim_days(progress, followed) %}
-        {% do clickstream.fill_days(scratch, sql, day, clickstream.day_chunks(followed)) %}
+        {% do clickstream.fill_days(scratch, sql, day, followed) %}
         {% do clickstream.finish_work(progress) %}
         {% do clickstream.record_definition(progress, sql) %}
         {% do clickstream.swap_in(scratch, this, own) %}

@@ -83,9 +83,9 @@
     {% if not properties or clickstream.fetch('select count() from ' ~ batches)[0][0] %}
         {# A view's query is analysed anew for each block, so the pipe gathers about a day's worth. Collapsing repeats
            on the way spares FINAL a day that came in one block. The tracker's events are read only by dds.event, and
-           for them it costs more than it saves. #}
+           for them it costs more than it saves. A view that gathered blocks too would keep the whole of each in memory. #}
         {% set insert = 'insert into ' ~ pipe ~ '\n' ~ clickstream.narrow(sql, '@ in ' ~ batches) ~ clickstream.settings_clause({
-            'max_block_size': 16384, 'min_insert_block_size_rows': 400000, 'min_insert_block_size_bytes': 200000000,
+            'max_block_size': 16384, 'min_insert_block_size_rows': 400000, 'min_insert_block_size_rows_for_materialized_views': 1,
             'optimize_on_insert': 0 if topic.source == 'tracker' and topic.key == 'event_id' else 1,
         }) %}
         {% do write(insert) %}

@@ -8,7 +8,7 @@
     {% if days and is_new %}
         {% do clickstream.replace_days(counts, clickstream.accounting(topic, log), 'day', days, [clickstream.name_of(log)]) %}
     {% elif days %}
-        {% do clickstream.fill_days(counts, clickstream.accounting(topic, log), 'day', clickstream.day_chunks([clickstream.name_of(log)])) %}
+        {% do clickstream.fill_days(counts, clickstream.accounting(topic, log), 'day', [clickstream.name_of(log)]) %}
     {% endif %}
 
     {#
@@ -39,6 +39,7 @@
 {#
   What became of the accepted deliveries in a log, counted on the day of their key's winner. The winner is worked
   out again here, and ods.audit holds the ODS table against it. Without a time, the last to be received wins.
+  A day that was counted in slices has a row for each.
 #}
 {% macro accounting(topic, log) -%}
     {%- set rank = clickstream.precedence('key_version', 'cancels', 'place') -%}
@@ -80,7 +81,7 @@
             min(content_hash) != max(content_hash) as has_rival_contents
             {%- endif %}
         from {{ log }} final
-        prewhere {{ clickstream.may_be_in('key', log, clickstream.changed('day')) }}
+        prewhere {{ clickstream.may_be_in('key', log, clickstream.changed('day') ~ ' and ' ~ clickstream.in_slice('key')) }}
         where error = ''
         group by key
     )

@@ -6,7 +6,13 @@
 
 {# Text that sorts events into their true order. It is far cheaper to compare than a tuple. #}
 {% macro event_order() -%}
-    hex(toUnixTimestamp64Micro(event_time)) || leftPad(hex(ifNull(sequence, 0)), 16, '0') || toString(arrival_rank) || event_id
+    {{ clickstream.time_order('event_time') }} || leftPad(hex(ifNull(sequence, 0)), 16, '0') || toString(arrival_rank) || event_id
+{%- endmacro %}
+
+
+{# A text that sorts just before the event_order() of every event at this time. #}
+{% macro time_order(time) -%}
+    hex(toUnixTimestamp64Micro({{ time }}))
 {%- endmacro %}
 
 

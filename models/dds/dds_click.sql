@@ -8,10 +8,10 @@
 
 with touched as (
     select click_id from {{ ref('ods_device_by_click') }}
-    where {{ changed('received_date') }}
+    where {{ changed('received_date') }} and {{ in_slice('click_id') }}
     union all
     select click_id from {{ ref('ods_geo_by_click') }}
-    where {{ changed('received_date') }}
+    where {{ changed('received_date') }} and {{ in_slice('click_id') }}
 ),
 
 -- PREWHERE picks the keys before FINAL merges. That is safe, since all rows of a key pass or none does.

@@ -6,20 +6,22 @@
     meta={'dirty_days': 'days_with_new_context'},
 ) }}
 
+{% set in_hand = changed('event_date') ~ ' and ' ~ in_slice('click_id') %}
+
 with events as (
     select * from {{ current_rows('ods_browser_event') }}
-    where {{ changed('event_date') }}
+    where {{ in_hand }}
 ),
 
 -- The right side of a join is held in memory, so each is cut down to the keys of these days first.
 locations as (
     select * from {{ ref('ods_location_event') }} final
-    prewhere {{ may_be_in('event_id', ref('ods_browser_event'), changed('event_date')) }}
+    prewhere {{ may_be_in('event_id', ref('ods_browser_event'), in_hand) }}
 ),
 
 clicks as (
     select * from {{ ref('dds_click') }}
-    where {{ may_be_in('click_id', ref('ods_browser_event'), changed('event_date')) }}
+    where {{ may_be_in('click_id', ref('ods_browser_event'), in_hand) }}
 )
 
 -- The click's context is stored with the event, so that reading a day of the contract needs no join.

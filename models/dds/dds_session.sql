@@ -14,6 +14,7 @@ with parts as (
         toDate(part_start - {{ timeout }}) < event_date as may_continue,
         toDate(part_end + {{ timeout }}) > event_date as may_go_on
     from {{ ref('dds_session_part') }}
+    where {{ in_slice('client_id') }}
 ),
 
 -- Only a part near midnight can join another. A session may run for any number of days, so the parts

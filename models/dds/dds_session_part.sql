@@ -13,7 +13,7 @@ with counted as (
         ifNull(event_type, '') as deed,
         ifNull(url_path, '') as page
     from {{ ref('dds_classified_event') }}
-    where {{ changed('event_date') }} and excluded_as is null and client_id is not null
+    where {{ changed('event_date') }} and {{ in_slice('client_id') }} and excluded_as is null and client_id is not null
 ),
 
 steps as (

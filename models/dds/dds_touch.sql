@@ -6,12 +6,12 @@
 with sessions as (
     select session_id, source, client_id, session_date, session_start, session_end
     from {{ ref('dds_session') }}
-    where {{ changed('session_date') }}
+    where {{ changed('session_date') }} and {{ in_slice('client_id') }}
 ),
 
 counted as (
     select * from {{ ref('dds_classified_event') }}
-    where excluded_as is null and client_id is not null
+    where excluded_as is null and client_id is not null and {{ in_slice('client_id') }}
         and event_date in (
             select distinct session_date + arrayJoin(range(toDate(session_end) - session_date + 1)) from sessions
         )

@@ -43,14 +43,30 @@ views as (
     {% endfor %}
 ),
 
-paths as (
-    select arrayMap(view -> view.2, arraySort(view -> view.1, groupArray((position, (event_date, site, page))))) as path
+-- A cookie's page views are cut where its sessions start. A join would hold all the day's sessions in memory.
+marks as (
+    select source, client_id, position, event_time, false as is_start, (event_date, site, page) as place
     from views
-    left asof join sessions
-        on views.source = sessions.source and views.client_id = sessions.client_id
-            and views.event_time >= sessions.session_start
-    where views.event_time <= sessions.session_end
-    group by views.source, views.client_id, sessions.session_start
+    union all
+    select source, client_id, {{ time_order('session_start') }}, session_end, true, (session_date, null, '')
+    from sessions
+),
+
+pieces as (
+    select
+        arrayJoin(arraySplit(
+            mark -> mark.3, arraySort(mark -> mark.1, groupArray((position, event_time, is_start, place)))
+        )) as piece,
+        piece[1] as opening,
+        opening.2 as session_end
+    from marks
+    group by source, client_id
+),
+
+paths as (
+    select arrayFilter((place, viewed) -> viewed <= session_end, arrayPopFront(piece.4), arrayPopFront(piece.2)) as path
+    from pieces
+    where opening.3 and notEmpty(path)
 )
 
 -- A transition has the day and the site of the page that it leads to, and an exit those of the last page.

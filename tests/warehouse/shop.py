@@ -13,7 +13,7 @@ from clickstream.warehouse.dbt import failures, run_dbt, run_dbt_or_fail
 
 TRACKER = ("browser_events", "location_events", "device_events", "geo_events")
 #: Tables that an increment need not match a rebuild on, and those that only repeat others until they merge.
-_EXEMPT = "name like 'dq\\_%' or name in ('pipeline_runs') or engine like 'Replacing%'"
+_EXEMPT = "match(name, '^dq_|_accounting$') or name in ('pipeline_runs') or engine like 'Replacing%'"
 _MANIFESTS = {}
 
 
