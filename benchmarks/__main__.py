@@ -11,19 +11,47 @@ from benchmarks.edges import measure_edges
 from benchmarks.growth import measure_growth
 from benchmarks.pipeline import measure_pipeline
 from benchmarks.rig import Size
+from benchmarks.scale import measure_big_day, measure_small_work, measure_year
 from benchmarks.sources import measure_sources
 from benchmarks.wide import measure_wide
 from tests.conftest import scratch_settings
 
 SIZES = {
-    "full": Size(events_per_day=300_000, early_day=10, days=30, late_day=100, repeats=3, refreshes=3),
-    "quick": Size(events_per_day=5_000, early_day=2, days=3, late_day=None, repeats=1, refreshes=1),
+    "full": Size(
+        events_per_day=300_000,
+        early_day=10,
+        days=30,
+        late_day=100,
+        year=365,
+        big_day=10_500_000,
+        repeats=3,
+        refreshes=3,
+    ),
+    "quick": Size(
+        events_per_day=5_000,
+        early_day=2,
+        days=3,
+        late_day=None,
+        year=7,
+        big_day=20_000,
+        repeats=1,
+        refreshes=1,
+    ),
+}
+#: The parts of `full` that can be run alone.
+PARTS = {
+    "pipeline": measure_pipeline,
+    "growth": measure_growth,
+    "small-work": measure_small_work,
+    "big-day": measure_big_day,
+    "year": measure_year,
+    "sources": measure_sources,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=[*SIZES, "growth", "sources", "wide"])
+    parser.add_argument("kind", choices=[*SIZES, *PARTS, "wide"])
     parser.add_argument("--refreshes", type=int, help="how often to repeat each full refresh")
     parser.add_argument("--short", action="store_true", help="leave out the long history")
     arguments = parser.parse_args()
@@ -35,16 +63,12 @@ def main() -> None:
         os.chdir(folder)  # Away from the user's .env, and so from their servers.
         if kind == "wide":
             results = measure_wide(scratch_settings(folder / "wide"), folder)
-        elif kind == "growth":
-            results = measure_growth(scratch_settings(folder / "growth"), size)
-        elif kind == "sources":
-            results = measure_sources(scratch_settings(folder / "sources"), size)
+        elif kind in PARTS:
+            results = PARTS[kind](scratch_settings(folder / kind), size)
         else:
             results = itertools.chain(
-                measure_pipeline(scratch_settings(folder / "pipeline"), size),
-                measure_growth(scratch_settings(folder / "growth"), size),
+                *(measure(scratch_settings(folder / name), size) for name, measure in PARTS.items()),
                 measure_edges(scratch_settings(folder / "edges"), size, folder),
-                measure_sources(scratch_settings(folder / "sources"), size),
             )
         print("| Measure | Target | Measured | Met |\n|---|---|---|---|")
         for result in results:

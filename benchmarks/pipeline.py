@@ -29,7 +29,7 @@ def measure_pipeline(settings: Settings, size: Size) -> Iterator[Result]:
             return took
 
     with open_rig(settings) as rig:
-        _grow_to(rig, size, size.days)
+        grow_to(rig, size, size.days)
     baseline, to_dds, whole = medians(
         size.refreshes, reload, partial(refresh, *TO_DDS), partial(refresh, *WHOLE)
     )
@@ -49,7 +49,7 @@ def measure_pipeline(settings: Settings, size: Size) -> Iterator[Result]:
             size.repeats, partial(rig.time, "dbt", "build"), partial(rig.time, "dbt", "parse")
         )
         yield ratio("`dbt build` with nothing new / `dbt parse`", idle, parse, most=3)
-        daily, early = _daily_builds(rig, size)
+        daily, early = daily_builds(rig, size)
         yield ratio(
             f"`dbt build` of day {size.days + 1}: baseline's rebuild / ours", baseline, daily, least=10
         )
@@ -57,7 +57,7 @@ def measure_pipeline(settings: Settings, size: Size) -> Iterator[Result]:
 
     if size.late_day:
         with open_rig(settings) as rig:
-            _grow_to(rig, size, size.late_day - 1)
+            grow_to(rig, size, size.late_day - 1)
         longer, growth = refresh(*WHOLE) / whole, (size.late_day - 1) / size.days
         found = f"{peaks[-1]:.2f} GB; {longer:.2f}× the time for {growth:.1f}× the days"
         met = peaks[-1] < 4 and longer <= 1.1 * growth
@@ -65,17 +65,17 @@ def measure_pipeline(settings: Settings, size: Size) -> Iterator[Result]:
             f"Full refresh of {size.late_day - 1} days", "< 4 GB; in proportion, within 10%", found, met
         )
         with open_rig(settings) as rig:
-            yield ratio(f"Day {size.late_day} / day {size.early_day}", *_daily_builds(rig, size), most=1.25)
+            yield ratio(f"Day {size.late_day} / day {size.early_day}", *daily_builds(rig, size), most=1.25)
 
 
-def _grow_to(rig: Rig, size: Size, days: int) -> None:
+def grow_to(rig: Rig, size: Size, days: int) -> None:
     rig.warehouse.ensure_staging()
     ((played,),) = rig.rows("select count() from {meta}.manifest_v")
     world = ("--events-per-day", size.events_per_day, "--source", "tracker", "--via", "direct")
     rig.time("clickstream", "generate", "--day", played, "--days", days - played, *world)
 
 
-def _daily_builds(rig: Rig, size: Size) -> tuple[float, float]:
+def daily_builds(rig: Rig, size: Size) -> tuple[float, float]:
     """This warehouse's next days, and those of a young one beside it. A day can be processed only once."""
 
     def next_day(rig: Rig) -> float:
@@ -83,7 +83,7 @@ def _daily_builds(rig: Rig, size: Size) -> tuple[float, float]:
         return rig.time("dbt", "build")
 
     with open_rig(rig.warehouse.settings.replace(prefix="young_")) as young:
-        _grow_to(young, size, size.early_day - 1)
+        grow_to(young, size, size.early_day - 1)
         young.run("dbt", "build")
         old, early = medians(size.repeats, partial(next_day, rig), partial(next_day, young))
         young.run("clickstream", "reset", "--yes")

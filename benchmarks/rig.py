@@ -22,6 +22,8 @@ class Size:
     early_day: int
     days: int
     late_day: int | None
+    year: int
+    big_day: int
     repeats: int
     refreshes: int
 

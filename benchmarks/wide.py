@@ -41,7 +41,7 @@ def measure_wide(settings: Settings, folder: Path) -> Iterator[Result]:
             times = {"first build": rig.time("dbt", "build")}
             rig.run("clickstream", "generate", "--via", "direct")
             times |= {"next day": rig.time("dbt", "build"), "check": rig.time("clickstream", "check")}
-            yield _times(name, times | {"erase": _erase(rig)} | _slowest_mart(rig))
+            yield _times(name, times | {"erase": erase_one(rig)} | _slowest_mart(rig))
             if name.startswith(("Tiny", "Tracker")):
                 yield _times(f"{name}, in Dagster", _jobs(rig, folder))
             rig.run("clickstream", "reset", "--yes")
@@ -81,6 +81,6 @@ def _jobs(rig: Rig, folder: Path) -> dict[str, float]:
     }
 
 
-def _erase(rig: Rig) -> float:
+def erase_one(rig: Rig) -> float:
     ((client,),) = rig.rows("select argMax(client_id, events) from {dds}.session")
     return rig.time("clickstream", "erase", "--client-id", client, "--yes")
