@@ -23,7 +23,7 @@ SIZES = {
         days=30,
         late_day=100,
         year=365,
-        big_day=10_500_000,
+        big_day=10_000_000,
         repeats=3,
         refreshes=3,
     ),

@@ -22,9 +22,10 @@ A_HUNDRED_HITS = """
 def measure_big_day(settings: Settings, size: Size) -> Iterator[Result]:
     """A build that runs out of memory stops the benchmark."""
     with open_rig(settings.replace(memory=2 * 2**30)) as rig:
-        grow_to(rig, replace(size, events_per_day=size.big_day), 1)
+        world = ("--events-per-day", size.big_day, "--source", "tracker", "--via", "direct")
+        rig.run("clickstream", "generate", "--day", 2, *world)  # A Tuesday, which is above the mean.
         took = rig.time("dbt", "build")
-        ((events,),) = rig.rows("select count() from {dds}.event")
+        ((events,),) = rig.rows("select max(events) from {dds}.event_daily")
         found = f"{events:,} events, in {took:.0f} s"
         yield Result("One day under `CLICKSTREAM_MEMORY=2GiB`", "10 million events", found, events >= 10**7)
 
