@@ -53,7 +53,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=[*SIZES, *PARTS, "wide"])
     parser.add_argument("--refreshes", type=int, help="how often to repeat each full refresh")
-    parser.add_argument("--short", action="store_true", help="leave out the long history")
+    parser.add_argument("--short", action="store_true", help="leave out the long histories")
     arguments = parser.parse_args()
     kind, size = arguments.kind, SIZES.get(arguments.kind, SIZES["full"])
     late_day = None if arguments.short else size.late_day
@@ -66,8 +66,11 @@ def main() -> None:
         elif kind in PARTS:
             results = PARTS[kind](scratch_settings(folder / kind), size)
         else:
+            parts = {
+                name: measure for name, measure in PARTS.items() if name != "year" or not arguments.short
+            }
             results = itertools.chain(
-                *(measure(scratch_settings(folder / name), size) for name, measure in PARTS.items()),
+                *(measure(scratch_settings(folder / name), size) for name, measure in parts.items()),
                 measure_edges(scratch_settings(folder / "edges"), size, folder),
             )
         print("| Measure | Target | Measured | Met |\n|---|---|---|---|")
