@@ -145,7 +145,7 @@ def test_erase_leaves_nothing_of_her_and_all_of_the_others_and_no_statement_name
         "Verified: no table",
     ):
         assert line in result.stdout
-    assert "not green" not in result.stdout
+    assert "not green" not in result.stdout, result.stdout
     assert holding(shop, HERS) == set()
     assert rows_of_others(shop) == others
     assert totals(shop) == (5, 307)

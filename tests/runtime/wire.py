@@ -46,7 +46,8 @@ def listening(warehouse):
         upstream.close()
         return [answer]
 
-    server = wsgi.Server(("127.0.0.1", 0), relay, shutdown_timeout=1)
+    # By default an idle connection is closed after 10 s, perhaps just as dbt sends on it.
+    server = wsgi.Server(("127.0.0.1", 0), relay, timeout=600, shutdown_timeout=1)
     server.prepare()
     threading.Thread(target=server.serve, daemon=True).start()
     try:
