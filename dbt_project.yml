@@ -17,8 +17,6 @@ query-comment: null
 flags:
   send_anonymous_usage_stats: false
   log_level_file: info
-  # Listing every database first is wasted when a run has few models.
-  populate_cache: false
   # With --select, run a test of several models only if all of them are being built or lie upstream.
   indirect_selection: buildable
 

@@ -8,7 +8,6 @@ query-comment: null
 flags:
   send_anonymous_usage_stats: false
   log_level_file: info
-  populate_cache: false
   indirect_selection: buildable
 
 vars:

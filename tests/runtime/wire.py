@@ -46,8 +46,7 @@ def listening(warehouse):
         upstream.close()
         return [answer]
 
-    # By default an idle connection is closed after 10 s, perhaps just as dbt sends on it.
-    server = wsgi.Server(("127.0.0.1", 0), relay, timeout=600, shutdown_timeout=1)
+    server = wsgi.Server(("127.0.0.1", 0), relay, shutdown_timeout=1)
     server.prepare()
     threading.Thread(target=server.serve, daemon=True).start()
     try:
