@@ -23,6 +23,7 @@ class Size:
     days: int
     late_day: int | None
     year: int
+    small_day: int
     big_day: int
     repeats: int
     refreshes: int

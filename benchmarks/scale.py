@@ -31,7 +31,7 @@ def measure_big_day(settings: Settings, size: Size) -> Iterator[Result]:
 
 
 def measure_year(settings: Settings, size: Size) -> Iterator[Result]:
-    size = replace(size, events_per_day=size.events_per_day // 6)
+    size = replace(size, events_per_day=size.small_day)
     with open_rig(settings) as rig:
         grow_to(rig, size, size.year - 1)
         rig.time("dbt", "build")
@@ -41,7 +41,7 @@ def measure_year(settings: Settings, size: Size) -> Iterator[Result]:
 
 
 def measure_small_work(settings: Settings, size: Size) -> Iterator[Result]:
-    size = replace(size, events_per_day=size.events_per_day // 6)
+    size = replace(size, events_per_day=size.small_day)
     with open_rig(settings) as rig:
 
         def build_a_hundred() -> float:

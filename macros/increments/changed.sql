@@ -17,7 +17,7 @@
 
 {#
   `where {{ in_slice('client_id') }}` says that a SELECT may be run for some values of a key at a time. It too
-  compiles to `true`. A day of more than `chunk_rows` rows is then made in slices, by a hash of the key.
+  compiles to `true`. A large day is then made in slices of about `chunk_rows` rows, by a hash of the key.
 #}
 {% macro in_slice(key) -%}
     (true /* slice: {{ key }} */)

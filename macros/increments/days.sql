@@ -18,8 +18,9 @@
 
 
 {#
-  Cut a SELECT into runs of days, or slices of a day, of about `chunk_rows` rows, so that memory grows neither with
-  history nor with a day. Returns (SELECT, condition on its days) pairs. With `days` none they cover every date there is.
+  Cut a SELECT into runs of days of about `chunk_rows` rows, so that memory does not grow with history, and a larger
+  day into slices if the SELECT uses in_slice(). Returns (SELECT, condition on its days) pairs. With `days` none they
+  cover every date there is.
 #}
 {% macro chunks(sql, followed, days=none) %}
     {% set sizes = dict(clickstream.fetch(

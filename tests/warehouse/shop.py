@@ -13,6 +13,7 @@ from clickstream.warehouse.dbt import failures, run_dbt, run_dbt_or_fail
 
 TRACKER = ("browser_events", "location_events", "device_events", "geo_events")
 #: Tables that an increment need not match a rebuild on, and those that only repeat others until they merge.
+#: An accounting table has a row for each slice of a day, and `ods.key_daily` holds every one of its figures.
 _EXEMPT = "match(name, '^dq_|_accounting$') or name in ('pipeline_runs') or engine like 'Replacing%'"
 _MANIFESTS = {}
 

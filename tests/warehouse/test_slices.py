@@ -1,4 +1,4 @@
-"""A day of more than `chunk_rows` rows is made in slices, and comes out as if it had been made whole."""
+"""A day of several times `chunk_rows` rows is made in slices, and comes out as if it had been made whole."""
 
 import pytest
 
