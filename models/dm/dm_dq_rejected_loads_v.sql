@@ -1,9 +1,12 @@
 {{ config(alias='dq_rejected_loads_v') }}
 {{ after_sources('ods_') }}
 
+-- The views of errors would read each rejected message's text too.
 with rejections as (
     {% for topic in declarations() %}
-        select load_id, error, line from {{ topic.errors_relation }}
+        select distinct rejected_load_id as load_id, error, rejected_line as line, batch_id, delivery_id
+        from {{ topic.log_relation }}
+        where error != ''
         {{ 'union all' if not loop.last }}
     {% endfor %}
 ),
