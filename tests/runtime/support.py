@@ -112,6 +112,11 @@ def failing_inserts(warehouse, table):
     """A raw table that takes no row, not even from a materialized view, which a constraint would let pass."""
     alter = f"alter table {warehouse.table('stg', table)}"
     warehouse.client.command(f"{alter} add column planted UInt8 default throwIf(notEmpty(raw), 'planted')")
+    # A consumer's insert that is already under way would not see the new column.
+    consumer = table.removesuffix("_raw") + "_kafka"
+    if consumer in warehouse.tables("stg"):
+        warehouse.client.command(f"detach table {warehouse.table('stg', consumer)} sync")
+        warehouse.client.command(f"attach table {warehouse.table('stg', consumer)}")
     try:
         yield
     finally:

@@ -274,6 +274,5 @@ def test_the_markers_and_aborted_messages_of_transactions_are_no_lag(kafka, ware
                 producer.produce(warehouse.settings.topic_name("hits"), message, partition=0)
             producer.flush(60)
             end(60)
-        # An insert that was already under way may still take them.
-        eventually(lambda: lag() + distinct(warehouse) == 3)
+        eventually(lambda: lag() == 2)
     eventually(lambda: distinct(warehouse) == 3 and lag() == 0)
