@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from clickstream.dashboard.definition import RELATION, read_definition
 from tests.browsing import chromium, serving, until_ready
 from tests.conftest import ROOT, free_port, run_cli
+from tests.dashboard.reading import api, ask, by_sql, chart, dataset, figures, headline, open_tab, rows
 
 pytestmark = pytest.mark.dashboard
 
@@ -96,50 +97,6 @@ def superset(make_warehouse):
                 printed=printed,
                 restart=lambda: until_ready(start()),
             )
-
-
-def api(superset, method, path, data=None):
-    root, requests = f"http://127.0.0.1:{superset.port}/api/v1", superset.page.request
-    headers = {"X-CSRFToken": requests.get(f"{root}/security/csrf_token/").json()["result"]}
-    return requests.fetch(f"{root}/{path}", method=method, data=data, headers=headers)
-
-
-def dataset(superset, name):
-    found = api(superset, "GET", f"dataset/?q=(filters:!((col:table_name,opr:eq,value:{name})))").json()
-    return api(superset, "GET", f"dataset/{found['ids'][0]}").json()["result"]
-
-
-def ask(superset, name, **query):
-    """What a chart of the user's own would be told."""
-    source = {"id": dataset(superset, name)["id"], "type": "table"}
-    return api(superset, "POST", "chart/data", {"datasource": source, "queries": [query]})
-
-
-def figures(superset, name, **query):
-    return ask(superset, name, **query).json()["result"][0]["data"]
-
-
-def open_tab(page, title):
-    page.get_by_role("tab", name=title).dispatch_event("click")  # On a phone it may be scrolled out of sight.
-    return chart(page, f"State of {title}")
-
-
-def chart(page, title):
-    return page.locator(f'[data-test-chart-name="{title}"]')
-
-
-def headline(page, title):
-    return chart(page, title).locator(".header-line")
-
-
-def rows(warehouse, sql):
-    return warehouse.rows(
-        sql.format(**{name: warehouse.database(name) for name in ("stg", "ods", "dds", "dm")})
-    )
-
-
-def by_sql(warehouse, sql, format):
-    return f"{rows(warehouse, sql)[0][0]:{format}}"
 
 
 @pytest.mark.parametrize("title", TABS)
@@ -279,11 +236,16 @@ def test_a_phone_gets_each_chart_at_its_full_width(superset):
     try:
         page.goto(superset.address)
         expect(chart(page, "Events by hour").locator("canvas")).to_be_visible()
-        for each in TABS["Traffic"].charts:
-            box = chart(page, each.title).bounding_box()
-            assert box["width"] > (130 if each.kind == "number" else 320), each.title
-            assert box["x"] + box["width"] <= 390, each.title
-        page.screenshot(path=SCREENSHOTS / "Phone.png")
+        for title, tab in TABS.items():
+            expect(open_tab(page, title).locator("tbody td")).to_be_visible()
+            for each in tab.charts:
+                chart(page, each.title).scroll_into_view_if_needed()
+                box = chart(page, each.title).bounding_box()
+                assert box["width"] > (130 if each.kind == "number" else 320), each.title
+                assert box["x"] + box["width"] <= 390, each.title
+            expect(page.locator(".loading:visible")).to_have_count(0)
+            page.wait_for_timeout(1000)  # The charts grow into place.
+            page.screenshot(path=SCREENSHOTS / f"Phone {title}.png")
     finally:
         page.set_viewport_size(desktop)
 
