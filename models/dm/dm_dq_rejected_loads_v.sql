@@ -4,7 +4,7 @@
 -- The views of errors would read each rejected message's text too.
 with rejections as (
     {% for topic in declarations() %}
-        select distinct rejected_load_id as load_id, error, rejected_line as line, batch_id, delivery_id
+        select rejected_load_id as load_id, error, rejected_line as line, batch_id, delivery_id
         from {{ topic.log_relation }}
         where error != ''
         {{ 'union all' if not loop.last }}
@@ -15,7 +15,7 @@ reasons as (
     select
         load_id,
         error,
-        count() as rows_rejected,
+        uniqExact(batch_id, delivery_id) as rows_rejected,
         min(line) as first_line
     from rejections
     group by load_id, error
