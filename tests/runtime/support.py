@@ -11,6 +11,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode
 
+from clickstream.core.sources import kafka_table
+from clickstream.warehouse.consumers import consumers
 from tests.conftest import ROOT
 
 
@@ -117,6 +119,9 @@ def failing_inserts(warehouse, table):
     if consumer in warehouse.tables("stg"):
         warehouse.client.command(f"detach table {warehouse.table('stg', consumer)} sync")
         warehouse.client.command(f"attach table {warehouse.table('stg', consumer)}")
+        eventually(
+            lambda: any(kafka_table(c.topic) == consumer and c.partitions for c in consumers(warehouse))
+        )
     try:
         yield
     finally:
