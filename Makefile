@@ -69,7 +69,7 @@ test-course: install
 test-dashboard: install
 	$(BIN)/pytest -m dashboard
 
-# docs/performance.md has the method. They need Java and Maven, as test-kafka does; `bench` also 20 GB of memory.
+# docs/performance.md has the method. They need Java and Maven, as test-kafka does; `bench` also 20 GB of memory and 100 of disk.
 bench: install
 	$(BIN)/python -m benchmarks full $(ARGS)
 

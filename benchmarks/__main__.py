@@ -11,7 +11,7 @@ from benchmarks.edges import measure_edges
 from benchmarks.growth import measure_growth
 from benchmarks.pipeline import measure_pipeline
 from benchmarks.rig import Size
-from benchmarks.scale import measure_big_day, measure_small_work, measure_year
+from benchmarks.scale import measure_big_day, measure_small_work, measure_small_year, measure_year
 from benchmarks.sources import measure_sources
 from benchmarks.wide import measure_wide
 from tests.conftest import scratch_settings
@@ -46,7 +46,8 @@ PARTS = {
     "growth": measure_growth,
     "small-work": measure_small_work,
     "big-day": measure_big_day,
-    "year": measure_year,
+    "year": measure_small_year,
+    "busy-year": measure_year,
     "sources": measure_sources,
 }
 
@@ -69,7 +70,9 @@ def main() -> None:
             results = PARTS[kind](scratch_settings(folder / kind), size)
         else:
             parts = {
-                name: measure for name, measure in PARTS.items() if name != "year" or not arguments.short
+                name: measure
+                for name, measure in PARTS.items()
+                if not name.endswith("year") or not arguments.short
             }
             results = itertools.chain(
                 *(measure(scratch_settings(folder / name), size) for name, measure in parts.items()),

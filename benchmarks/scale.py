@@ -31,13 +31,20 @@ def measure_big_day(settings: Settings, size: Size) -> Iterator[Result]:
 
 
 def measure_year(settings: Settings, size: Size) -> Iterator[Result]:
-    size = replace(size, events_per_day=size.small_day)
     with open_rig(settings) as rig:
         grow_to(rig, size, size.year - 1)
         rig.time("dbt", "build")
         daily, early = daily_builds(rig, size)
         at = f"at {size.events_per_day:,} events a day"
         yield ratio(f"Day {size.year} / day {size.early_day}, {at}", daily, early, most=1.25)
+        yield ratio(
+            f"`erase` of one person / the build of day {size.year}, {at}", erase_one(rig), daily, most=2
+        )
+        rig.run("clickstream", "reset", "--yes")
+
+
+def measure_small_year(settings: Settings, size: Size) -> Iterator[Result]:
+    return measure_year(settings, replace(size, events_per_day=size.small_day))
 
 
 def measure_small_work(settings: Settings, size: Size) -> Iterator[Result]:

@@ -83,6 +83,11 @@
 {%- endmacro %}
 
 
+{% macro set_properties(relation, properties) %}
+    {% do clickstream.alter_table(relation, "modify comment '" ~ clickstream.marker(properties) ~ "'", everywhere=true) %}
+{% endmacro %}
+
+
 {% macro properties_in(comment) %}
     {% set found = modules.re.search('\\[clickstream([^\\]]*)\\]$', comment or '') %}
     {{ return(dict(modules.re.findall('(\\w+)=(\\S+)', found.group(1))) if found else none) }}

@@ -8,6 +8,12 @@
 {% endmacro %}
 
 
+{# The dates in a query's one column, as text. #}
+{% macro fetch_days(sql) %}
+    {{ return(clickstream.fetch('select toString(*) from (' ~ sql ~ ')' ~ clickstream.settings_clause()) | map(attribute=0) | list) }}
+{% endmacro %}
+
+
 {# Any text as a SQL string. #}
 {% macro literal(text) %}
     {{ return("'" ~ text | string | replace('\\', '\\\\') | replace("'", "\\'") ~ "'") }}
@@ -17,6 +23,11 @@
 {# Names or dates of our own making, as the right side of IN. An empty list matches nothing. #}
 {% macro in_list(values) %}
     {{ return("('" ~ values | join("', '") ~ "')" if values else '(null)') }}
+{% endmacro %}
+
+
+{% macro date_array(days) %}
+    {{ return('cast(' ~ days ~ ", 'Array(Date)')") }}
 {% endmacro %}
 
 

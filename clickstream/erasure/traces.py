@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from clickstream.core.project import package_dir
 from clickstream.core.sources import declarations, raw_tables
 from clickstream.engine.sql import identifier, literal
 from clickstream.erasure.person import of_kind
@@ -37,6 +38,9 @@ _COLUMNS = """
     )
     order by database, table, position
 """
+_DAILY = "select name from system.tables where database = {database:String} and comment like '%generation=%'"
+#: The most texts that ClickHouse searches for at once.
+_MAX_NEEDLES = 255
 _ROWS_A_STATEMENT = 10_000
 
 
@@ -90,8 +94,15 @@ def held(warehouse: Warehouse, ids: set[str]) -> set[str]:
 
 def clear_derived(warehouse: Warehouse, ids: set[str]) -> None:
     """Delete the person's rows, and put a blanked copy in the place of each row that mentions them."""
+    daily = {name for (name,) in warehouse.rows(_DAILY, {"database": warehouse.database("dds")})}
+    # No gate holds our daily tables of DDS, and a mutation would make every one of their days dirty.
+    left_to_the_build = {
+        ("dds", name) for name in daily if (package_dir() / f"models/dds/dds_{name}.sql").exists()
+    }
     with open_session(warehouse) as session:
         for table in _tables(session, ids, DERIVED):
+            if (table.database, table.name) in left_to_the_build:
+                continue
             name = warehouse.table(table.database, table.name)
             row = f"sipHash64(toString(tuple({', '.join(table.columns)})))"
             found = session.rows(
@@ -122,6 +133,16 @@ def clear_derived(warehouse: Warehouse, ids: set[str]) -> None:
         )
 
 
+def _mention_in(column: str, kind: str) -> str:
+    """A plain search for the needles is many times faster than the pattern, which few texts then reach."""
+    text = f"toString({column})"
+    tests = [
+        f"multiSearchAnyCaseInsensitive({text}, (select needles from patterns))",
+        f"match({text}, assumeNotNull((select bounded from patterns)))",
+    ]
+    return " and ".join([f"notEmpty({column})", *tests] if kind.startswith(("Array", "Map")) else tests)
+
+
 def _blanked(column: str, kind: str) -> str:
     """Arrays, maps and tuples go through JSON, and only where they hold a mention."""
     pattern = "assumeNotNull((select bare from patterns))"
@@ -134,7 +155,7 @@ def _blanked(column: str, kind: str) -> str:
 def _tables(session: Session, ids: set[str], databases: Collection[str]) -> Iterator[_Table]:
     """Each table that holds rows and could name the person, with conditions that hold in this session."""
     patterns = _patterns(of_kind("user", ids) | of_kind("cookie", ids))
-    session.put("patterns", "bounded String, bare String", patterns)
+    session.put("patterns", "bounded String, bare String, needles Array(String)", patterns)
     session.put("ids", "kind String, id String", (each.partition(":")[::2] for each in ids))
     if "stg" in databases:
         session.create(
@@ -160,7 +181,7 @@ def _tables(session: Session, ids: set[str], databases: Collection[str]) -> Iter
             for name, type_ in columns.items()
             if patterns and re.search(r"\bString\b", type_) and "AggregateFunction" not in type_
         }
-        mentions = [f"match(toString({column}), (select bounded from patterns))" for column in texts]
+        mentions = [_mention_in(*text) for text in texts.items()]
         if tests or mentions:
             conditions = (" or ".join(each) or "false" for each in (tests, mentions))
             yield _Table(database, table, list(map(identifier, columns)), texts, *conditions)
@@ -183,13 +204,20 @@ def _names(kind: str) -> str:
     return "|".join([f"(.*_)?({_ENDINGS[kind]})", *map(re.escape, sorted(fields - {"id"}))])
 
 
-def _patterns(values: set[str]) -> list[tuple[str, str]]:
-    """For the unmistakable values, plain or URL-encoded: a pattern with their boundaries and one without."""
-    found = [
-        (before, re.escape(value).replace("@", "(?:@|%40)").replace(r"\+", r"(?:\+|%2b)"), after)
+def _patterns(values: set[str]) -> list[tuple[str, str, list[str]]]:
+    """For the unmistakable values, plain or URL-encoded: a pattern with their boundaries, one without,
+    and needles, of which each match holds one."""
+    found = {
+        value: (before, re.escape(value).replace("@", "(?:@|%40)").replace(r"\+", r"(?:\+|%2b)"), after)
         for value in sorted(values)
         for form, (before, after) in _UNMISTAKABLE.items()
         if re.fullmatch(form, value)
-    ]
-    bounded, bare = "|".join(map("".join, found)), "|".join(value for _, value, _ in found)
-    return [(f"(?i){bounded}", f"(?i){bare}")] if found else []
+    }
+    bounded = "|".join(map("".join, found.values()))
+    bare = "|".join(value for _, value, _ in found.values())
+    needles = [max(re.split(r"[^\w.-]", value, flags=re.ASCII), key=len) for value in found]
+    return (
+        [(f"(?i){bounded}", f"(?i){bare}", needles if len(needles) <= _MAX_NEEDLES else [""])]
+        if found
+        else []
+    )

@@ -57,7 +57,6 @@
     {% for name, properties in tables.items() if properties and name.startswith(clickstream.layer('ods') ~ '.') and name.endswith(('_fates', '_errors')) %}
         {% do clickstream.drop_table('`' ~ name | replace('.', '`.`', 1) ~ '`') %}
     {% endfor %}
-    {% for step in ['rename column if exists stamp to watermark', "modify comment '" ~ clickstream.marker({'format': 2}) ~ "'"] %}
-        {% do clickstream.alter_table(clickstream.meta_table('ledger'), step, everywhere=true) %}
-    {% endfor %}
+    {% do clickstream.alter_table(clickstream.meta_table('ledger'), 'rename column if exists stamp to watermark', everywhere=true) %}
+    {% do clickstream.set_properties(clickstream.meta_table('ledger'), {'format': 2}) %}
 {% endmacro %}

@@ -9,6 +9,12 @@
 {%- endmacro %}
 
 
+{# The earliest of the days that changed() lets through, for a SELECT to which what came before it makes no difference. #}
+{% macro first_changed_day() -%}
+    assumeNotNull((select min(toDate(number)) from numbers(65536) where {{ clickstream.changed('toDate(number)') }}))
+{%- endmacro %}
+
+
 {# In `condition`, @ stands for the expression given to changed(). #}
 {% macro narrow(sql, condition) %}
     {{ return(modules.re.sub('\\(true /\\* changed: (.+?) \\*/\\)', '(' ~ condition | replace('@', '(\\1)') ~ ')', sql)) }}
@@ -45,6 +51,12 @@
 {%- endmacro %}
 
 
+{# The days of a table on which a row meets a condition. Finding them first spares FINAL all the other days. #}
+{% macro days_where(table, day, condition) -%}
+    select distinct {{ day }} from {{ table }} where {{ condition }}
+{%- endmacro %}
+
+
 {#
   Wraps the SELECT of a test that uses changed() and returns the day as `found_on`. The days that were written,
   by dbt or by hand, since the test last passed are tried here, and dbt is handed the SELECT of those that fail.
@@ -64,9 +76,7 @@
     {% set failing = [] %}
     {% if days or everything %}
         {% for chunk, _ in clickstream.chunks(sql, followed, none if everything else days) %}
-            {% do failing.extend(clickstream.fetch(
-                'select distinct toString(found_on) from (' ~ chunk ~ ')' ~ clickstream.settings_clause()
-            ) | map(attribute=0)) %}
+            {% do failing.extend(clickstream.fetch_days('select distinct found_on from (' ~ chunk ~ ')')) %}
         {% endfor %}
         {% set is_failing = 'toString(YYYYMMDDToDate(unit)) in ' ~ clickstream.in_list(failing or ['']) %}
         {% do clickstream.finish_work(progress, 'not ' ~ is_failing) %}

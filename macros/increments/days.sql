@@ -55,12 +55,17 @@
 {% endmacro %}
 
 
-{# Write these days of a table again from a SELECT, through an empty twin. A day that comes out empty is dropped. #}
+{# Write these days of a table again from a SELECT, through an empty twin. #}
 {% macro replace_days(relation, sql, day, days, followed) %}
     {% set scratch = clickstream.scratch_for(relation) %}
     {% do clickstream.run('create table ' ~ scratch ~ ' ' ~ clickstream.on_cluster() ~ ' as ' ~ relation) %}
     {% do clickstream.fill_days(scratch, sql, day, followed, days) %}
+    {% do clickstream.publish_days(relation, scratch, days) %}
+{% endmacro %}
 
+
+{# Give a table these days of its twin, which is then dropped. A day that the twin lacks is dropped too. #}
+{% macro publish_days(relation, scratch, days) %}
     {% set filled = clickstream.fetch('select distinct _partition_id from ' ~ scratch) | map(attribute=0) | list %}
     {% set steps, emptied = [], [] %}
     {% for id in days | map('replace', '-', '') %}
@@ -76,6 +81,19 @@
     {% endfor %}
     {% do clickstream.remove_replaced_parts(relation) %}
     {% do clickstream.drop_table(scratch) %}
+{% endmacro %}
+
+
+{# Make a table equal to its new version by replacing the days that differ, so that its readers redo only those. #}
+{% macro publish_differences(relation, scratch, day, properties) %}
+    {% set sides = [] %}
+    {% for table in [relation, scratch] %}
+        {% do sides.append('select ' ~ day ~ ' as day, sum(cityHash64(tuple(*))) as checksum from ' ~ table ~ ' group by day') %}
+    {% endfor %}
+    {% do clickstream.publish_days(relation, scratch, clickstream.fetch_days(
+        'select day from (' ~ sides | join(' union all ') ~ ') group by day having count() = 1 or uniqExact(checksum) > 1'
+    )) %}
+    {% do clickstream.set_properties(relation, properties) %}
 {% endmacro %}
 
 

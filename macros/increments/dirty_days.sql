@@ -13,11 +13,11 @@
     {% endif %}
     {% if clickstream.days_of(claimed, clicks) %}
         {# A click is sent again with each of its events, so compare contents: most repeats change nothing. #}
-        {% set touched = clicks ~ ' where received_date in ' ~ clickstream.in_list(clickstream.days_of(claimed, clicks)) %}
+        {% set is_new = 'received_date in ' ~ clickstream.in_list(clickstream.days_of(claimed, clicks)) %}
         {% set query %}
             select distinct event_date as day from {{ this }}
-            prewhere assumeNotNull(click_id) in (select click_id from {{ touched }})
-            where (assumeNotNull(click_id), ifNull(click_hash, 0)) not in (select click_id, click_hash from {{ touched }})
+            prewhere {{ clickstream.may_be_in('click_id', clicks, is_new) }}
+            where (assumeNotNull(click_id), ifNull(click_hash, 0)) not in (select click_id, click_hash from {{ clicks }} where {{ is_new }})
         {% endset %}
         {% do queries.append(query) %}
     {% endif %}
@@ -27,14 +27,11 @@
 
 {# A click is filed under its latest delivery, so a repeat takes it from the day that it was in. #}
 {% macro days_that_clicks_leave(claimed) %}
-    {% set queries = [] %}
+    {% set sent = [] %}
     {% for table in [ref('ods_device_by_click'), ref('ods_geo_by_click')] if clickstream.days_of(claimed, table) %}
-        {% do queries.append(
-            'select distinct received_date as day from ' ~ this ~ ' where click_id in (select click_id from ' ~ table
-            ~ ' where received_date in ' ~ clickstream.in_list(clickstream.days_of(claimed, table)) ~ ')'
-        ) %}
+        {% do sent.append('select click_id from ' ~ table ~ ' where received_date in ' ~ clickstream.in_list(clickstream.days_of(claimed, table))) %}
     {% endfor %}
-    {{ return(queries) }}
+    {{ return(['select distinct received_date as day from ' ~ this ~ ' where ' ~ clickstream.may_be_in('click_id', '(' ~ sent | join(' union all ') ~ ')', 'true')]) }}
 {% endmacro %}
 
 
@@ -43,12 +40,12 @@
     {% set days = clickstream.days_of(claimed, ref('dds_session_part')) %}
     {% set reaching %}
         select distinct session_date as day from {{ this }}
-        where arrayExists(
+        where session_end >= toDateTime('{{ days | min }}', {{ clickstream.zone() }}) - toIntervalDay(1) and arrayExists(
             d -> d > session_date and d <= toDate(session_end + toIntervalMinute({{ clickstream.setting('session_timeout_minutes') }})),
-            cast({{ days }}, 'Array(Date)')
+            {{ clickstream.date_array(days) }}
         )
     {% endset %}
-    {{ return([reaching, "select arrayJoin(cast(" ~ days ~ ", 'Array(Date)')) + 1 as day"]) }}
+    {{ return([reaching, 'select arrayJoin(' ~ clickstream.date_array(days) ~ ') + 1 as day']) }}
 {% endmacro %}
 
 
@@ -84,6 +81,16 @@
 {% endmacro %}
 
 
+{# A cookie that is given another first day takes all its later days to that cohort. #}
+{% macro days_of_changed_cohorts(claimed) %}
+    {% set days = clickstream.days_of(claimed, ref('dds_visitor')) %}
+    {{ return([
+        'select distinct event_date as day from ' ~ ref('dds_session_part') ~ " where event_date > '" ~ days | min ~ "' and "
+        ~ clickstream.may_be_in('client_id', ref('dds_visitor'), 'first_date in ' ~ clickstream.in_list(days))
+    ] if days else []) }}
+{% endmacro %}
+
+
 {% macro starts_of_periods(claimed) %}
     {{ return(['select arrayJoin([' ~ clickstream.periods().values() | join('(d), ') ~ '(d)]) as day from (select day as d from (' ~ clickstream.days_of_arrival(claimed)[0] ~ '))']) }}
 {% endmacro %}
@@ -105,7 +112,7 @@
 
 {# For a model that files what it reads under the day of its arrival. #}
 {% macro days_of_arrival(claimed) %}
-    {{ return(["select arrayJoin(cast(" ~ claimed.values() | sum(start=[]) ~ ", 'Array(Date)')) as day"]) }}
+    {{ return(['select arrayJoin(' ~ clickstream.date_array(claimed.values() | sum(start=[])) ~ ') as day']) }}
 {% endmacro %}
 
 

@@ -87,6 +87,7 @@
             {% do parts.append(input.sql or input.uuid) %}
             {% do large.append(name) if not input.sql and name not in followed %}
             {% do by_arrival.append(name) if input.day == 'received_date' and name in followed %}
+            {% do parts.append(input.properties.removal) if name in by_arrival and 'removal' in input.properties %}
         {% endif %}
     {% endfor %}
     {% do queries.append('select sum(cityHash64(input, partition_id, watermark)) from (' ~ clickstream.partition_watermarks(large) ~ ')') if large %}

@@ -5,7 +5,8 @@
 
   The SELECT must make each day from the same day of its day-partitioned inputs. If a change can reach
   other days, name a macro in `meta.dirty_days`: given the changed days of each input, it returns queries
-  for the further days. A change in any other input, or in the SQL, rebuilds the table.
+  for the further days. A change in any other input, or in the SQL, rebuilds the table. With
+  `meta.keep_same_days`, a rebuild for an input's sake replaces only the days that come out different.
 #}
 {% materialization daily, adapter='clickhouse' %}
     {% set day = config.require('partition_by') %}
@@ -31,7 +32,12 @@
         {% do clickstream.fill_days(scratch, sql, day, followed) %}
         {% do clickstream.finish_work(progress) %}
         {% do clickstream.record_definition(progress, sql) %}
-        {% do clickstream.swap_in(scratch, this, own) %}
+        {% if model.config.meta.get('keep_same_days') and clickstream.is_current(own, {'logic': properties.logic})
+            and clickstream.describe('select * from ' ~ this) == clickstream.describe('select * from ' ~ scratch) %}
+            {% do clickstream.publish_differences(this, scratch, day, dict(properties, generation=progress.generation)) %}
+        {% else %}
+            {% do clickstream.swap_in(scratch, this, own) %}
+        {% endif %}
         {{ return(clickstream.end_model('rebuilt')) }}
     {% endif %}
 
@@ -45,10 +51,9 @@
     {% set further = (context.get(dirty_days) or clickstream[dirty_days])(claimed) if dirty_days else [] %}
     {% if further %}
         {# These are written first: what finds them may be in the days that changed. #}
-        {% set days = clickstream.fetch(
-            'select distinct toString(day) from ((' ~ further | join(') union all (') ~ ')) where day not in '
-            ~ clickstream.in_list(days or ['1970-01-01']) ~ clickstream.settings_clause()
-        ) | map(attribute=0) | list + days %}
+        {% set days = clickstream.fetch_days(
+            'select distinct day from ((' ~ further | join(') union all (') ~ ')) where day not in ' ~ clickstream.in_list(days or ['1970-01-01'])
+        ) + days %}
     {% endif %}
 
     {% set days = days | unique | list %}

@@ -23,9 +23,12 @@
     {% set is_whole = beside.values() | selectattr('properties.generation', 'eq', generation) | list | length == 4 %}
     {% set status = clickstream.batch_status(clickstream.progress_of(this, generation), topic) if generation else {} %}
 
-    {% if is_whole and clickstream.is_current(own, {'logic': logic}) and not status.removed %}
-        {% do clickstream.process_batches(sql, topic, clickstream.progress_of(this, generation), tables) if status.new %}
-        {{ return(clickstream.end_model(clickstream.counted(status.new, 'batch', 'batches') if status.new else 'nothing new')) }}
+    {% if is_whole and clickstream.is_current(own, {'logic': logic}) and (not status.removed or status.is_simple) %}
+        {% set progress = clickstream.progress_of(this, generation) %}
+        {% do clickstream.take_out_removed(topic, progress, tables, status.removed, own.properties) if status.removed %}
+        {% set new = clickstream.batch_status(progress, topic).new if status.removed else status.new %}
+        {% do clickstream.process_batches(sql, topic, progress, tables) if new %}
+        {{ return(clickstream.end_model(clickstream.counted(new, 'batch', 'batches') if new else 'rows removed' if status.removed else 'nothing new')) }}
     {% endif %}
 
     {% do clickstream.refuse_lost_batches(status, topic) %}

@@ -1,12 +1,12 @@
 {# Count again each day that holds a delivery of a key of the new batches, or with `is_new` none every day. #}
 {% macro settle_keys(topic, tables, is_new) %}
     {% set table, log, counts = tables %}
-    {% set touched = clickstream.may_be_in('key', log, "error = '' and " ~ is_new) if is_new else 'true' %}
-    {% set days = clickstream.fetch(
-        'select distinct toString(day) from ' ~ log ~ ' prewhere ' ~ touched ~ " where error = ''" ~ clickstream.settings_clause()
-    ) | map(attribute=0) | list %}
+    {% set new_keys = '(select key, key as ' ~ topic.key ~ ' from ' ~ log ~ " where error = '' and " ~ (is_new or 'true') ~ ')' %}
+    {% set touched = clickstream.may_be_in('key', new_keys, 'true') if is_new else 'true' %}
+    {# The table has each key's last winner and its new deliveries, in fewer rows than the log. #}
+    {% set days = clickstream.fetch_days(clickstream.days_where(table, topic.day, clickstream.may_be_in(topic.key, new_keys, 'true') if is_new else 'true')) %}
     {% if days and is_new %}
-        {% do clickstream.replace_days(counts, clickstream.accounting(topic, log), 'day', days, [clickstream.name_of(log)]) %}
+        {% do clickstream.count_again(topic, tables, days) %}
     {% elif days %}
         {% do clickstream.fill_days(counts, clickstream.accounting(topic, log), 'day', [clickstream.name_of(log)]) %}
     {% endif %}
@@ -29,19 +29,34 @@
                 group by {{ topic.key }}
             )
         {% endset %}
-        {% set left = clickstream.fetch('select distinct toString(left_day) from (' ~ left_behind ~ ')') | map(attribute=0) | list %}
+        {% set left = clickstream.fetch_days('select distinct left_day from (' ~ left_behind ~ ')') %}
         {% set staying = 'select * from ' ~ table ~ ' where (' ~ topic.key ~ ', ' ~ topic.day ~ ') not in (' ~ left_behind ~ ')' %}
         {% do clickstream.replace_days(table, staying, topic.day, left, []) if left %}
     {% endif %}
 {% endmacro %}
 
 
+{# The other keys of these days were counted before, which recorded how far their deliveries reach. #}
+{% macro count_again(topic, tables, days) %}
+    {% set _, log, counts = tables %}
+    {% set reach %}
+        select arrayJoin({{ clickstream.date_array(days) }})
+        union all
+        select first_day + arrayJoin(range(last_day - first_day + 1)) from {{ counts }}
+        where arrayExists(d -> d between first_day and last_day, {{ clickstream.date_array(days) }})
+    {% endset %}
+    {% do clickstream.replace_days(counts, clickstream.accounting(topic, log, reach), 'day', days, [clickstream.name_of(log)]) %}
+{% endmacro %}
+
+
 {#
   What became of the accepted deliveries in a log, counted on the day of their key's winner. The winner is worked
   out again here, and ods.audit holds the ODS table against it. Without a time, the last to be received wins.
-  A day that was counted in slices has a row for each.
+  A day that was counted in slices has a row for each. `reach` is a query for the days that may hold a delivery of the
+  keys in hand. Without it, the log is searched for them.
 #}
-{% macro accounting(topic, log) -%}
+{% macro accounting(topic, log, reach=none) -%}
+    {%- set in_hand = clickstream.may_be_in('key', log, "error = '' and " ~ clickstream.changed('day') ~ ' and ' ~ clickstream.in_slice('key')) -%}
     {%- set rank = clickstream.precedence('key_version', 'cancels', 'place') -%}
     select
         winning_day as day,
@@ -53,11 +68,15 @@
         countIf(not is_cancelled and is_late) as late_rows,
         sumIf(lag_seconds, not is_cancelled) as total_lag_seconds,
         maxIf(lag_seconds, not is_cancelled) as max_lag_seconds,
-        sum(cityHash64(key, winner_received_at)) as checksum
+        sum(cityHash64(key, winner_received_at)) as checksum,
+        min(first_delivered_on) as first_day,
+        max(last_delivered_on) as last_day
     from (
         select
             key,
             count() as delivered,
+            min(day) as first_delivered_on,
+            max(day) as last_delivered_on,
             {%- if 'time' in topic %}
             -- Three argMax of plain values take half the time of one of a tuple.
             argMax(key_time, {{ rank }}) as winner_time,
@@ -72,7 +91,7 @@
             delivered > 1
             and arrayUniq(contents) > arrayUniq(arrayMap(c -> bitShiftRight(c, 32), contents)) as has_rival_contents
             {%- else %}
-            max(day) as winning_day,
+            last_delivered_on as winning_day,
             false as is_cancelled,
             max(received_at) as winner_received_at,
             false as is_late,
@@ -81,7 +100,7 @@
             min(content_hash) != max(content_hash) as has_rival_contents
             {%- endif %}
         from {{ log }} final
-        prewhere {{ clickstream.may_be_in('key', log, clickstream.changed('day') ~ ' and ' ~ clickstream.in_slice('key')) }}
+        prewhere day in ({{ reach or clickstream.days_where(log, 'day', in_hand) }}) and {{ in_hand }}
         where error = ''
         group by key
     )

@@ -10,15 +10,20 @@
 {%- endmacro %}
 
 
-{# Batches that are new or have grown, that shrank by `unload` or `erase`, and that shrank unexplained. #}
+{#
+  How many batches are `new` or have grown, the ids of those that `unload` or `erase` `removed` rows from, and how many
+  have `lost` rows unexplained. A removal `is_simple` if it is small, and the log has all that the table got of its batches.
+#}
 {% macro batch_status(progress, topic) %}
     {% set status %}
         select
             countIf(present > processed or (is_open and present > 0)),
-            countIf(present < processed and removals > 0 and present >= rows_left),
-            countIf(present < processed and (removals = 0 or present < rows_left))
+            arrayStringConcat(groupArrayIf(toString(unit), present < processed and removals > 0 and present >= rows_left), ' '),
+            countIf(present < processed and (removals = 0 or present < rows_left)),
+            countIf(present < processed and is_open) = 0 and sumIf(processed - present, present < processed) <= {{ clickstream.setting('chunk_rows') }}
         from (
             select
+                unit,
                 maxIf(n, kind = 'present') as present,
                 maxIf(n, kind in ('done', 'open')) as processed,
                 countIf(kind = 'open') > 0 as is_open,
@@ -34,7 +39,8 @@
             group by unit
         )
     {% endset %}
-    {{ return(dict(zip(['new', 'removed', 'lost'], clickstream.fetch(status)[0]))) }}
+    {% set new, removed, lost, is_simple = clickstream.fetch(status)[0] %}
+    {{ return({'new': new, 'removed': (removed or '').split(), 'lost': lost, 'is_simple': is_simple and not lost}) }}
 {% endmacro %}
 
 

@@ -3,10 +3,11 @@
     materialized='daily',
     partition_by='event_date',
     order_by='click_id, event_time',
-    meta={'dirty_days': 'days_with_new_context'},
+    meta={'dirty_days': 'days_with_new_context', 'keep_same_days': true},
 ) }}
 
 {% set in_hand = changed('event_date') ~ ' and ' ~ in_slice('click_id') %}
+{% set is_wanted = may_be_in('event_id', ref('ods_browser_event'), in_hand) %}
 
 with events as (
     select * from {{ current_rows('ods_browser_event') }}
@@ -16,7 +17,8 @@ with events as (
 -- The right side of a join is held in memory, so each is cut down to the keys of these days first.
 locations as (
     select * from {{ ref('ods_location_event') }} final
-    prewhere {{ may_be_in('event_id', ref('ods_browser_event'), in_hand) }}
+    prewhere received_date in ({{ days_where(ref('ods_location_event'), 'received_date', is_wanted) }})
+        and {{ is_wanted }}
 ),
 
 clicks as (

@@ -36,7 +36,12 @@ paths as (
             (touch_time, client_id, touch_number, source),
             cast([channel, utm_source, utm_medium, utm_campaign], 'Array(Nullable(String))')
         )))) as arrivals
-    from {{ ref('dds_touch') }} as touches
+    from (
+        select * from {{ ref('dds_touch') }}
+        where client_id in (
+            select client_id from {{ ref('dds_purchase') }} union all select client_id from owners
+        )
+    ) as touches
     inner join cookies on touches.client_id = cookies.cookie
     where touches.touch_time <= cookies.path_end
         and touches.session_end >= cookies.created_at - toIntervalHour(30 * 24)

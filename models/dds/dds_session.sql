@@ -3,6 +3,7 @@
     materialized='daily',
     partition_by='session_date',
     order_by='session_start',
+    indexes=[{'name': 'ends', 'definition': 'session_end type minmax granularity 1'}],
     meta={'dirty_days': 'days_of_adjoining_sessions'},
 ) }}
 
@@ -14,11 +15,11 @@ with parts as (
         toDate(part_start - {{ timeout }}) < event_date as may_continue,
         toDate(part_end + {{ timeout }}) > event_date as may_go_on
     from {{ ref('dds_session_part') }}
-    where {{ in_slice('client_id') }}
+    where event_date + 1 >= {{ first_changed_day() }} and {{ in_slice('client_id') }}
 ),
 
 -- Only a part near midnight can join another. A session may run for any number of days, so the parts
--- that could continue one are read from every day; they are about one in a hundred.
+-- that could continue one are read from every later day; they are about one in a hundred.
 near_midnight as (
     select * from parts
     where may_continue or (may_go_on and ({{ changed('event_date') }} or {{ changed('event_date + 1') }}))

@@ -11,6 +11,7 @@ models:
             to: ref('dds_session')
             to_total: count()
             by: session_date
+            daily: true
       - equals_rebuild:
           name: dds_touch_equals_rebuild
           config: {enabled: "{{ (var('test_all', env_var('CLICKSTREAM_TEST_ALL', '')) | lower in ['true', 'yes', 'on', '1']) | as_bool }}"}

@@ -11,9 +11,8 @@ with facts as (
 
     union all
 
-    select toDate(touch_time) as day, channel, utm_source, utm_medium, utm_campaign, 0, 0, 0, count(), 0, 0, 0, 0, 0
-    from {{ ref('dds_touch') }}
-    group by day, channel, utm_source, utm_medium, utm_campaign
+    select touch_date, channel, utm_source, utm_medium, utm_campaign, 0, 0, 0, touches, 0, 0, 0, 0, 0
+    from {{ ref('dds_touch_daily') }}
 
     union all
 

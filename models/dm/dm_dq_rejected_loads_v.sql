@@ -1,23 +1,13 @@
 {{ config(alias='dq_rejected_loads_v') }}
-{{ after_sources('ods_') }}
 
--- The views of errors would read each rejected message's text too.
-with rejections as (
-    {% for topic in declarations() %}
-        select rejected_load_id as load_id, error, rejected_line as line, batch_id, delivery_id
-        from {{ topic.log_relation }}
-        where error != ''
-        {{ 'union all' if not loop.last }}
-    {% endfor %}
-),
-
-reasons as (
+with reasons as (
     select
         load_id,
         error,
-        uniqExact(batch_id, delivery_id) as rows_rejected,
-        min(line) as first_line
-    from rejections
+        sum(rejected_by_load[load_id]) as rows_rejected,
+        min(first_line_by_load[load_id]) as first_line
+    from {{ ref('ods_delivery_daily') }}
+    array join mapKeys(rejected_by_load) as load_id
     group by load_id, error
 ),
 

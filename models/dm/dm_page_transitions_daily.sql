@@ -15,8 +15,7 @@ with sessions as (
     union all
     select source, client_id, session_date, session_start, session_end
     from {{ ref('dds_session') }}
-    prewhere toDate(session_end) > session_date
-    where not {{ changed('session_date') }}
+    where toDate(session_end) >= {{ first_changed_day() }} and not {{ changed('session_date') }}
         and arrayExists(n -> {{ changed('session_date + n') }}, range(toDate(session_end) - session_date + 1))
 ),
 

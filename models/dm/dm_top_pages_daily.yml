@@ -16,6 +16,7 @@ models:
             to: ref('dds_event_daily')
             to_total: sum(pageviews)
             by: event_date
+            daily: true
       - equals_rebuild:
           name: dm_top_pages_daily_equals_rebuild
           config: {enabled: "{{ (var('test_all', env_var('CLICKSTREAM_TEST_ALL', '')) | lower in ['true', 'yes', 'on', '1']) | as_bool }}"}

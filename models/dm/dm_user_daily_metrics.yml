@@ -16,6 +16,7 @@ models:
             to: ref('dds_event_daily')
             to_total: sum(events - events_without_client)
             by: event_date
+            daily: true
       - equals_rebuild:
           name: dm_user_daily_metrics_equals_rebuild
           config: {enabled: "{{ (var('test_all', env_var('CLICKSTREAM_TEST_ALL', '')) | lower in ['true', 'yes', 'on', '1']) | as_bool }}"}

@@ -8,7 +8,7 @@ bought as ({{ first_purchases() }}),
 buyers_touches as (
     select source, client_id, touch_time, utm_source, utm_medium, utm_campaign
     from {{ ref('dds_touch') }}
-    where client_id in (select client_id from bought)
+    where client_id in (select client_id from {{ ref('dds_purchase') }})
     order by touch_number desc
     limit 1 by source, client_id, touch_time
 ),
@@ -25,11 +25,10 @@ order_tags as (
 facts as (
     select
         session_date as event_date, utm_source, utm_medium, utm_campaign,
-        countIf(touch_number = 1) as n_sessions, count() as n_touches, sum(carts) as n_carts,
-        sum(purchases) as n_purchases, sum(declared_revenue) as declared,
+        sessions as n_sessions, touches as n_touches, carts as n_carts,
+        purchases as n_purchases, declared_revenue as declared,
         0 as n_orders, {{ money(0) }} as backend, {{ money(0) }} as untracked
-    from {{ ref('dds_touch') }}
-    group by session_date, utm_source, utm_medium, utm_campaign
+    from {{ ref('dds_touch_daily') }}
 
     union all
 

@@ -20,7 +20,8 @@ with sides as (
             {% else %}
                 select {{ topic.key }} as winner_key, max(received_date) as won_on, max(received_at) as last_received_at
                 from {{ topic.ods_relation }}
-                where {{ may_be_in(topic.key, topic.ods_relation, changed('received_date')) }}
+                where received_date >= {{ first_changed_day() }}
+                    and {{ may_be_in(topic.key, topic.ods_relation, changed('received_date')) }}
                 group by winner_key
             {% endif %}
         )

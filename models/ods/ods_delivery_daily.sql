@@ -7,7 +7,9 @@
         toLowCardinality('{{ topic.table }}') as table_name,
         batch_id,
         error,
-        count() as deliveries
+        count() as deliveries,
+        sumMapIf(map(rejected_load_id, toUInt64(1)), error != '') as rejected_by_load,
+        minMapIf(map(rejected_load_id, rejected_line), error != '') as first_line_by_load
     from {{ topic.log_relation }} final
     where {{ changed('day') }}
     group by day, batch_id, error

@@ -13,3 +13,5 @@ models:
       - {name: batch_id, description: "{{ doc('batch_id') }}"}
       - {name: error, description: "{{ doc('error') }}"}
       - {name: deliveries, description: "The number of messages, repeats included."}
+      - {name: rejected_by_load, description: "The rejected messages of each `load_id`."}
+      - {name: first_line_by_load, description: "The line of each load's first rejected message."}

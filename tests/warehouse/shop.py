@@ -108,6 +108,17 @@ class Shop:
             table = self.warehouse.table("stg", raw_table(topic))
             self.warehouse.client.insert(table, rows, column_names=["raw", *columns])
 
+    def remove(self, *groups):
+        """Take every delivery of these messages out of STG, and record it as `unload` does."""
+        for topic, body in (message for group in groups for message in group):
+            table, is_it = raw_table(topic), f"raw = unhex('{encoded(body).hex()}')"
+            self.run(
+                "insert into {meta}.removal (table_name, batch_id, reason, rows_removed, rows_left)"
+                f" select '{table}', batch_id, 'unloaded', countIf({is_it}) as going, count() - going"
+                f" from {{stg}}.{table} group by batch_id having going > 0"
+            )
+            self.run(f"alter table {{stg}}.{table} delete where {is_it} settings mutations_sync = 2")
+
     def dbt(self, *arguments, **variables):
         """Run dbt, and return the status of each node and the failures' messages."""
         with pytest.MonkeyPatch.context() as patch:

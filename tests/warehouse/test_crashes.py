@@ -8,20 +8,16 @@ import subprocess
 import sys
 import threading
 import time
-from collections import Counter
-from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow
 import pytest
-from dbt.adapters.clickhouse.httpclient import ChHttpClient
-from dbt_common.events.contextvars import get_node_info
-from dbt_common.exceptions import DbtDatabaseError
 
 from clickstream.delivery import Via, open_sender
 from clickstream.warehouse.connection import open_warehouse
 from clickstream.warehouse.dbt import dbt_environment
 from tests.conftest import ROOT, scratch_settings
+from tests.warehouse.crashing import connection_cut_after
 from tests.warehouse.shop import Shop, action, encoded, hit
 from tests.warehouse.test_property import FIRST_SEED, assert_agrees, scenario
 
@@ -40,24 +36,6 @@ STEPS = [
 @pytest.fixture
 def shop(either_shop):
     return either_shop
-
-
-@contextmanager
-def connection_cut_after(writes):
-    """Each node gets so many writes through to the real server, and then no more, as if dbt had been killed."""
-    send, sent = ChHttpClient.command, Counter()
-
-    def command(client, sql, **options):
-        node = get_node_info()
-        if node.get("resource_type") in ("model", "seed", "snapshot"):
-            sent[node["unique_id"]] += 1
-            if sent[node["unique_id"]] > writes:
-                raise DbtDatabaseError("cut")
-        return send(client, sql, **options)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(ChHttpClient, "command", command)
-        yield
 
 
 def die_at_every_step(shop, nodes):

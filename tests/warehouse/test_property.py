@@ -1,4 +1,4 @@
-"""Random deliveries, cut into random builds: the increment, a full refresh and the reference must agree.
+"""Random deliveries, cut into random builds, some then removed: the increment, a full refresh and the reference must agree.
 
 A build takes seconds, so each example is a whole world of some 900 deliveries, and several share a warehouse, each with
 its own year and ids. PROPERTY_SEED picks the first world, and PROPERTY_EXAMPLES says how many to play.
@@ -264,6 +264,11 @@ def test_an_increment_equals_a_rebuild_and_the_reference(make_warehouse, seeds):
                     shop.merge()
             elif number:
                 shop.dbt("run", "--select", *random.choice(PARTIAL_RUNS).split()).green()
+
+        removed = random.sample(delivered, 20 * len(seeds))
+        shop.remove(removed)
+        shop.dbt("run", max_orphan_share=1).green()
+        assert_agrees(shop, [delivery for delivery in delivered if delivery not in removed])
 
         increment = shop.contents()
         shop.build("--full-refresh", max_orphan_share=1, chunk_rows=small_chunks).green()
