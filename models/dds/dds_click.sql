@@ -6,6 +6,7 @@
     meta={'dirty_days': 'days_that_clicks_leave'},
 ) }}
 
+-- noqa: disable=structure.unused_cte
 with touched as (
     select click_id from {{ ref('ods_device_by_click') }}
     where {{ changed('received_date') }} and {{ in_slice('click_id') }}

@@ -29,6 +29,16 @@ cookies as (
     inner join owners on orders.user_id = owners.user_id
 ),
 
+-- Few cookies ever buy, and the join below is slow to find that out.
+buyers_touches as (
+    select * from {{ ref('dds_touch') }}
+    where client_id in (
+            select client_id from {{ ref('dds_purchase') }}
+            union all
+            select client_id from owners
+        )
+),
+
 paths as (
     select
         cookies.order_id as order_id,
@@ -36,12 +46,7 @@ paths as (
             (touch_time, client_id, touch_number, source),
             cast([channel, utm_source, utm_medium, utm_campaign], 'Array(Nullable(String))')
         )))) as arrivals
-    from (
-        select * from {{ ref('dds_touch') }}
-        where client_id in (
-            select client_id from {{ ref('dds_purchase') }} union all select client_id from owners
-        )
-    ) as touches
+    from buyers_touches as touches
     inner join cookies on touches.client_id = cookies.cookie
     where touches.touch_time <= cookies.path_end
         and touches.session_end >= cookies.created_at - toIntervalHour(30 * 24)

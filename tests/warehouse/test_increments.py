@@ -40,6 +40,9 @@ FIRST = [
     purchase(23, "2025-07-02 09:00:00", 21, "B", "50.00"),
     purchase(24, "2025-07-03 08:00:00", 24, "C", "70.00"),
     order("C", "2025-07-03 08:00:00", "70.00", "cy"),
+    hit(30, "2025-08-05 08:00:00", client=30),
+    hit(31, "2025-08-08 08:00:00", client=30),
+    *(action("twice", "2025-08-20 08:00:00", received_at=f"2025-08-{day} 08:00:00") for day in (20, 25)),
 ]
 SECOND = [
     action(0, "2025-10-01 08:00:00", received_at="2025-10-05 08:00:00"),
@@ -65,6 +68,8 @@ SECOND = [
     order("A", "2025-07-02 08:00:00", "100.00", "ann"),
     order("B", "2025-07-02 09:00:00", "50.00", "ann"),
     order("C", "2025-07-03 08:00:00", "70.00", "cy", "refunded", updated_at="2025-09-01 08:00:00"),
+    hit(32, "2025-08-01 08:00:00", client=30),
+    action("beside", "2025-08-20 09:00:00", received_at="2025-08-20 09:00:00"),
 ]
 SESSIONS = "select client_id, session_date, events from {dds}.session where client_id in ({}) order by 1, session_start"
 
@@ -180,6 +185,20 @@ def test_a_session_ends_after_thirty_minutes_and_not_at_midnight(shop):
         ("12", "2025-05-04", "3"),
         ("13", "2025-06-10", "144"),
     ]
+
+
+def test_a_late_first_visit_takes_the_later_ones_to_its_cohort(shop):
+    assert shop.rows(
+        "select cohort_date, age_days from {dm}.retention_cohorts"
+        " where cohort_date between '2025-08-01' and '2025-08-08' order by all"
+    ) == [("2025-08-01", "0"), ("2025-08-01", "4"), ("2025-08-01", "7")]
+
+
+def test_a_day_that_is_counted_again_leaves_a_key_with_its_later_delivery(shop):
+    assert shop.rows(
+        "select day, current_rows, superseded_rows from {ods}.key_daily"
+        " where table_name = 'geo_by_click' and toYYYYMM(day) = 202508 order by day"
+    ) == [("2025-08-20", "1", "0"), ("2025-08-25", "1", "1")]
 
 
 def test_a_purchase_makes_a_known_user_of_its_cookies_past_days(shop):
