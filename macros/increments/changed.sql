@@ -11,7 +11,7 @@
 
 {# The earliest of the days that changed() lets through, for a SELECT to which what came before it makes no difference. #}
 {% macro first_changed_day() -%}
-    assumeNotNull((select min(toDate(number)) from numbers(65536) where {{ clickstream.changed('toDate(number)') }}))
+    assumeNotNull((select min(toDate(calendar.number)) from numbers(65536) as calendar where {{ clickstream.changed('toDate(calendar.number)') }}))
 {%- endmacro %}
 
 
