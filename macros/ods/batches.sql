@@ -40,7 +40,9 @@
         )
     {% endset %}
     {% set new, removed, lost, is_simple = clickstream.fetch(status)[0] %}
-    {{ return({'new': new, 'removed': (removed or '').split(), 'lost': lost, 'is_simple': is_simple and not lost}) }}
+    {% set removed = (removed or '').split() %}
+    {# Their ids go into statements, which may not exceed 256 KB. #}
+    {{ return({'new': new, 'removed': removed, 'lost': lost, 'is_simple': is_simple and not lost and removed | length <= 1000}) }}
 {% endmacro %}
 
 
