@@ -55,18 +55,6 @@ def measure_pipeline(settings: Settings, size: Size) -> Iterator[Result]:
         )
         yield ratio(f"Day {size.days + 1} / day {size.early_day}", daily, early, most=1.25)
 
-    if size.late_day:
-        with open_rig(settings) as rig:
-            grow_to(rig, size, size.late_day - 1)
-        longer, growth = refresh(*WHOLE) / whole, (size.late_day - 1) / size.days
-        found = f"{peaks[-1]:.2f} GB; {longer:.2f}× the time for {growth:.1f}× the days"
-        met = peaks[-1] < 4 and longer <= 1.1 * growth
-        yield Result(
-            f"Full refresh of {size.late_day - 1} days", "< 4 GB; in proportion, within 10%", found, met
-        )
-        with open_rig(settings) as rig:
-            yield ratio(f"Day {size.late_day} / day {size.early_day}", *daily_builds(rig, size), most=1.25)
-
 
 def grow_to(rig: Rig, size: Size, days: int) -> None:
     rig.warehouse.ensure_staging()

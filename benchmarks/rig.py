@@ -21,7 +21,7 @@ class Size:
     events_per_day: int
     early_day: int
     days: int
-    late_day: int | None
+    late_day: int
     year: int
     small_day: int
     big_day: int

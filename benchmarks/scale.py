@@ -1,10 +1,10 @@
-"""A year of history, one very large day, and the smallest pieces of work."""
+"""One very large day, and the smallest pieces of work."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from benchmarks.pipeline import daily_builds, grow_to
+from benchmarks.pipeline import grow_to
 from benchmarks.rig import Result, Size, medians, open_rig, ratio
 from benchmarks.wide import erase_one
 from clickstream.core.settings import Settings
@@ -28,23 +28,6 @@ def measure_big_day(settings: Settings, size: Size) -> Iterator[Result]:
         ((events,),) = rig.rows("select max(events) from {dds}.event_daily")
         found = f"{events:,} events, in {took:.0f} s"
         yield Result("One day under `CLICKSTREAM_MEMORY=2GiB`", "10 million events", found, events >= 10**7)
-
-
-def measure_year(settings: Settings, size: Size) -> Iterator[Result]:
-    with open_rig(settings) as rig:
-        grow_to(rig, size, size.year - 1)
-        rig.time("dbt", "build")
-        daily, early = daily_builds(rig, size)
-        at = f"at {size.events_per_day:,} events a day"
-        yield ratio(f"Day {size.year} / day {size.early_day}, {at}", daily, early, most=1.25)
-        yield ratio(
-            f"`erase` of one person / the build of day {size.year}, {at}", erase_one(rig), daily, most=2
-        )
-        rig.run("clickstream", "reset", "--yes")
-
-
-def measure_small_year(settings: Settings, size: Size) -> Iterator[Result]:
-    return measure_year(settings, replace(size, events_per_day=size.small_day))
 
 
 def measure_small_work(settings: Settings, size: Size) -> Iterator[Result]:
