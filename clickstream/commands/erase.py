@@ -42,6 +42,7 @@ def erase(
         for note in eraser.apply_saved_erasures(warehouse):
             print(note)
         given = spell(warehouse, user_ids or [], client_ids or [])
+        eraser.index_messages(warehouse)
         held = traces.held(warehouse, given)
         again = register.erased_before(warehouse, given - held)
         if not held | again:

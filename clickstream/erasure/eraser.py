@@ -14,9 +14,16 @@ def prepare(warehouse: Warehouse) -> None:
         run_dbt_or_fail(warehouse, ["build", "--select", "placeholder_ids meta_subject_v meta_erasure_sql_v"])
 
 
+def index_messages(warehouse: Warehouse) -> None:
+    """Bring meta.erasure_index up to date, so that a search of STG reads only the batches that name an id."""
+    register.ensure_key(warehouse)
+    run_dbt_or_fail(warehouse, ["run-operation", "clickstream.purge_erased", "--args", "{always: true}"])
+
+
 def forget(warehouse: Warehouse, ids: set[str], forever: bool) -> int:
     """Register the ids, and return the Unix time of the erasure. The copy comes first, and finishes the job
     in the next build if this is interrupted."""
+    register.ensure_key(warehouse)
     moment = int(warehouse.rows("select toUInt32(now())")[0][0])
     entries = register.entries_for(warehouse, ids, register.FOREVER if forever else moment)
     _apply(warehouse, register.save_copy(warehouse, entries), ids)

@@ -24,9 +24,12 @@ class Entry(NamedTuple):
     leads_until: int
 
 
+def ensure_key(warehouse: Warehouse) -> None:
+    _keep_key(warehouse, [secrets.randbits(64), secrets.randbits(64)])
+
+
 def entries_for(warehouse: Warehouse, ids: set[str], until: int) -> set[Entry]:
     """What erases these ids up to a moment. An order goes whole; it and a user lead on to their cookies."""
-    _keep_key(warehouse, _key(warehouse) or [secrets.randbits(64), secrets.randbits(64)])
     with open_session(warehouse) as session:
         session.put("ids", "id String", ((each,) for each in ids))
         rows = session.rows(f"select hex({session.sql.id_hash}), splitByChar(':', id)[1] from ids")

@@ -16,6 +16,7 @@ class Expressions(NamedTuple):
     user_spelling: str
     cookie_spelling: str
     id_hash: str
+    short_hash: str
 
 
 class Session:

@@ -1,6 +1,7 @@
 """Searches every table for a person's ids in plain text, and clears them out of derived tables.
 
-The search shares nothing with the purge's hashes and patterns, so it also serves to verify the purge.
+It takes from the purge only the messages' declared ids. Its search of every text shares nothing with the
+purge's hashes and patterns, and so serves to verify it.
 """
 
 import re
@@ -37,6 +38,13 @@ _COLUMNS = """
         where database in {databases:Array(String)} and engine like '%MergeTree' and total_rows > 0
     )
     order by database, table, position
+"""
+#: The batches in which the index has an id of the table `wanted`, and those that it has not seen.
+_SUSPECTS = """
+    select batch_id from {index} where short_hash in (select {short_hash} from wanted)
+    union distinct
+    select batch_id from merge({stg}, {tables})
+    group by batch_id having batch_id not in (select unit from {progress})
 """
 _DAILY = "select name from system.tables where database = {database:String} and comment like '%generation=%'"
 #: The most texts that ClickHouse searches for at once.
@@ -85,11 +93,10 @@ def search(
 def held(warehouse: Warehouse, ids: set[str]) -> set[str]:
     """Those of the ids that some table holds."""
     with open_session(warehouse) as session:
-        session.put("given", "id String", ((each,) for each in ids))
-        sql = f"select distinct id from {session.subjects} array join ids || mentions as id where id in given"
-        in_stg = {each for (each,) in session.rows(f"{sql} limit {len(ids)}")}
-    # A snapshot may outlive its messages.
-    return in_stg | {each for each in ids - in_stg if search(warehouse, {each}, DERIVED)}
+        naming = _naming(session, ids, "ids || mentions")
+        in_stg = {each for (each,) in session.rows(f"select distinct id from {naming} limit {len(ids)}")}
+    # A snapshot may outlive its messages, and so may ODS after an interrupted erasure.
+    return in_stg | {each for each in ids - in_stg if search(warehouse, {each}, ["ods", *DERIVED])}
 
 
 def clear_derived(warehouse: Warehouse, ids: set[str]) -> None:
@@ -133,6 +140,21 @@ def clear_derived(warehouse: Warehouse, ids: set[str]) -> None:
         )
 
 
+def _naming(session: Session, ids: set[str], among: str) -> str:
+    """SQL from FROM on, for the messages in STG that have one of the ids, as `id`, in a list of meta.subject_v."""
+    session.put("wanted", "id String", ((each,) for each in ids))
+    batches = _SUSPECTS.format(
+        index=session.warehouse.table("meta", "erasure_index"),
+        progress=session.warehouse.table("meta", "erasure_progress"),
+        short_hash=session.sql.short_hash,
+        stg=literal(session.warehouse.database("stg")),
+        tables=literal(f"^({'|'.join(raw_tables())})$"),
+    )
+    session.create("suspects", f"as {batches}")
+    messages = f"select * from {session.subjects} where batch_id in suspects"
+    return f"({messages}) array join {among} as id where id in wanted"
+
+
 def _mention_in(column: str, kind: str) -> str:
     """A plain search for the needles is many times faster than the pattern, which few texts then reach."""
     text = f"toString({column})"
@@ -158,11 +180,7 @@ def _tables(session: Session, ids: set[str], databases: Collection[str]) -> Iter
     session.put("patterns", "bounded String, bare String, needles Array(String)", patterns)
     session.put("ids", "kind String, id String", (each.partition(":")[::2] for each in ids))
     if "stg" in databases:
-        session.create(
-            "deliveries",
-            f"as select distinct delivery_id from {session.subjects} array join ids as id "
-            "where id in (select kind || ':' || id from ids)",
-        )
+        session.create("deliveries", f"as select distinct delivery_id from {_naming(session, ids, 'ids')}")
     names = {kind: _names(kind) for kind in _ENDINGS if of_kind(kind, ids)}
     for (database, table), columns in _columns(session.warehouse, databases).items():
         tests = [

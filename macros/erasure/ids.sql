@@ -16,7 +16,7 @@
 {# The ids that mean nobody, as the right side of IN. The first purge may run before their seed is loaded. #}
 {% macro placeholders() %}
     {% set seed = '`' ~ clickstream.layer('ref') ~ '`.placeholder_ids' %}
-    {{ return('(select lower(trimBoth(id)) from ' ~ seed ~ ')' if execute and clickstream.fetch('exists ' ~ seed)[0][0] else "('')") }}
+    {{ return('(select lower(trimBoth(id)) from ' ~ seed ~ ')' if execute and clickstream.fetch('exists ' ~ seed)[0][0] else "(select '')") }}
 {% endmacro %}
 
 
@@ -38,4 +38,10 @@
 
 {% macro erasure_hash(id) -%}
     sipHash128ReferenceKeyed(assumeNotNull((select min(secret) from {{ clickstream.meta_table('erasure_key') }})), {{ id }})
+{%- endmacro %}
+
+
+{# What meta.erasure_index keeps of a hash. #}
+{% macro short_hash(hash) -%}
+    reinterpretAsUInt64(left({{ hash }}, 5))
 {%- endmacro %}

@@ -4,23 +4,27 @@
   Each batch is read once, into an index of short hashes. It is searched only if one of them is in the register.
   What a search finds is registered too, and the next round follows it: an order to its purchase, that to its click,
   and the click to its cookie. Ids stay in a temporary table, so no statement holds one.
+  `clickstream erase` finds a person through the index, and so calls this with `always`, even while nobody is erased.
 #}
-{% macro purge_erased() %}
-    {% set topics = clickstream.prepare_purge() %}
+{% macro purge_erased(always=false) %}
+    {% set topics = clickstream.prepare_purge() if always or clickstream.is_anyone_erased() else [] %}
+    {{ return('') if not topics }}
     {% set register, index, progress = clickstream.meta_table('erasure'), clickstream.meta_table('erasure_index'), clickstream.meta_table('erasure_progress') %}
-    {% set short_hash = 'reinterpretAsUInt64(left(id_hash, 5))' %}
+    {% set short_hash = clickstream.short_hash('id_hash') %}
+    {# An id that was a placeholder is not in the index. #}
+    {% set nobody = clickstream.fetch('select toString(sum(cityHash64(*))) from (select * from ' ~ clickstream.placeholders() ~ ')')[0][0] %}
     {% set units %}
         select 'erasure' as table_name, request_id as unit, count() as size, '' as logic from {{ register }} group by unit
         {%- for topic in topics %}
-        union all select '{{ topic.raw }}', batch_id, count(), '{{ local_md5(clickstream.subjects_of(topic)) }}' from {{ topic.raw_relation }} group by batch_id
+        union all select '{{ topic.raw }}', batch_id, count(), '{{ local_md5(clickstream.subjects_of(topic) ~ nobody) }}' from {{ topic.raw_relation }} group by batch_id
         {%- endfor %}
     {% endset %}
-    {% for round in range(20) if topics %}
+    {% for round in range(20) %}
         {% set work = clickstream.temporary('work', 'select * from (' ~ units ~ ') where (table_name, unit, size, logic) not in ' ~ progress) %}
         {% for topic in topics if topic.raw in work %}
             {% set new = "batch_id in (select unit from erasure_work where table_name = '" ~ topic.raw ~ "')" %}
             {% do clickstream.run(
-                'insert into ' ~ index ~ ' select table_name, batch_id, ' ~ short_hash | replace('id_hash', clickstream.erasure_hash('id'))
+                'insert into ' ~ index ~ ' select table_name, batch_id, ' ~ clickstream.short_hash(clickstream.erasure_hash('id'))
                 ~ ' from (' ~ clickstream.subjects_of(topic, new, false) ~ ') array join ids || mentions as id'
             ) %}
         {% endfor %}
@@ -36,16 +40,19 @@
         {% do clickstream.run('insert into ' ~ progress ~ ' select * from erasure_work') %}
         {{ return('') if not has_more }}
     {% endfor %}
-    {% do clickstream.refuse('The purge of erased people is not finished. Build again to continue it.') if topics %}
+    {% do clickstream.refuse('The purge of erased people is not finished. Build again to continue it.') %}
 {% endmacro %}
 
 
-{# The topics to purge: none while nobody is erased. A register of format 1 gains the columns that make it last for ever. #}
+{% macro is_anyone_erased() %}
+    {% set register = clickstream.meta_table('erasure') %}
+    {{ return(clickstream.fetch('exists ' ~ register)[0][0] and clickstream.fetch('select 1 from ' ~ register ~ ' limit 1') | length > 0) }}
+{% endmacro %}
+
+
+{# The topics to purge. A register of format 1 gains the columns that make it last for ever. #}
 {% macro prepare_purge() %}
     {% set register = clickstream.meta_table('erasure') %}
-    {% if not (clickstream.fetch('exists ' ~ register)[0][0] and clickstream.fetch('select 1 from ' ~ register ~ ' limit 1')) %}
-        {{ return([]) }}
-    {% endif %}
     {% if 'leads_until' not in clickstream.fetch('describe ' ~ register) | map(attribute=0) %}
         {% do clickstream.alter_table(
             register, "add column if not exists until DateTime('UTC') default 4294967295, "

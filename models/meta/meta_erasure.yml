@@ -34,3 +34,5 @@ models:
         description: The same for a cookie.
       - name: id_hash
         description: The hash of the tagged id in the column `id`.
+      - name: short_hash
+        description: What `meta.erasure_index` keeps of that hash.

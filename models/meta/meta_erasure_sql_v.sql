@@ -4,4 +4,5 @@
 select
     {{ literal(spelled('user', 'text', placeholders())) }} as user_spelling,
     {{ literal(spelled('cookie', 'text', placeholders())) }} as cookie_spelling,
-    {{ literal(erasure_hash('id')) }} as id_hash
+    {{ literal(erasure_hash('id')) }} as id_hash,
+    {{ literal(short_hash(erasure_hash('id'))) }} as short_hash

@@ -5,7 +5,9 @@ import json
 
 import pytest
 
+from clickstream.erasure.eraser import index_messages, prepare
 from clickstream.erasure.person import Person, find_person
+from clickstream.erasure.traces import Trace, held, search
 from tests.erasure.shop import erase, hit, in_stg, order, purge, register, send, soon, texts, uid, visit
 
 
@@ -23,6 +25,23 @@ def stg(staged):
         if table.endswith("_raw"):
             staged.client.command(f"truncate table {staged.table('stg', table)}")
     return staged
+
+
+def test_ids_are_found_through_the_index_beyond_it_and_once_they_are_no_placeholder(stg):
+    placeholders = stg.table("ref", "placeholder_ids")
+    prepare(stg)
+    stg.client.command(f"insert into {placeholders} (id) values ('tester')")
+    sent = [*order("I-1", "7"), *order("I-2", "tester"), *order("I-3", "8", note="for ida@example.com")]
+    send(stg, sent)
+    index_messages(stg)
+    send(stg, hit(41, 907))
+    ids = {"user:7", "user:ida@example.com", "cookie:907"}
+    assert held(stg, ids | {"user:tester", "user:9"}) == ids
+    assert search(stg, ids) == [Trace("stg", "hits_raw", 1, 0), Trace("stg", "orders_raw", 1, 1)]
+
+    stg.client.command(f"alter table {placeholders} delete where id = 'tester' settings mutations_sync = 2")
+    index_messages(stg)
+    assert held(stg, {"user:tester"}) == {"user:tester"}
 
 
 def test_a_shared_cookie_or_login_leads_to_nobody_else(stg):
