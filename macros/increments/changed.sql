@@ -46,7 +46,7 @@
   Hashes are looked up about twice as fast as UUIDs. Another key may pass by chance, with all its rows, so this
   only narrows the work of a query that would be right without it.
 #}
-{% macro may_be_in(key, relation, condition) -%}
+{% macro may_be_in(key, relation, condition='true') -%}
     cityHash64({{ key }}) in (select cityHash64(assumeNotNull({{ key }})) from {{ relation }} where {{ condition }})
 {%- endmacro %}
 

@@ -5,11 +5,8 @@
     {% set locations, clicks = ref('ods_location_event'), ref('dds_click') %}
     {% set queries = [] %}
     {% if clickstream.days_of(claimed, locations) %}
-        {% set query %}
-            select distinct event_date as day from {{ ref('ods_browser_event') }}
-            where {{ clickstream.may_be_in('event_id', locations, 'received_date in ' ~ clickstream.in_list(clickstream.days_of(claimed, locations))) }}
-        {% endset %}
-        {% do queries.append(query) %}
+        {% set is_located = clickstream.may_be_in('event_id', locations, 'received_date in ' ~ clickstream.in_list(clickstream.days_of(claimed, locations))) %}
+        {% do queries.append(clickstream.days_where(ref('ods_browser_event'), 'event_date as day', is_located)) %}
     {% endif %}
     {% if clickstream.days_of(claimed, clicks) %}
         {# A click is sent again with each of its events, so compare contents: most repeats change nothing. #}
@@ -31,7 +28,7 @@
     {% for table in [ref('ods_device_by_click'), ref('ods_geo_by_click')] if clickstream.days_of(claimed, table) %}
         {% do sent.append('select click_id from ' ~ table ~ ' where received_date in ' ~ clickstream.in_list(clickstream.days_of(claimed, table))) %}
     {% endfor %}
-    {{ return(['select distinct received_date as day from ' ~ this ~ ' where ' ~ clickstream.may_be_in('click_id', '(' ~ sent | join(' union all ') ~ ')', 'true')]) }}
+    {{ return([clickstream.days_where(this, 'received_date as day', clickstream.may_be_in('click_id', '(' ~ sent | join(' union all ') ~ ')'))]) }}
 {% endmacro %}
 
 
@@ -84,10 +81,8 @@
 {# A cookie that is given another first day takes all its later days to that cohort. #}
 {% macro days_of_changed_cohorts(claimed) %}
     {% set days = clickstream.days_of(claimed, ref('dds_visitor')) %}
-    {{ return([
-        'select distinct event_date as day from ' ~ ref('dds_session_part') ~ " where event_date > '" ~ days | min ~ "' and "
-        ~ clickstream.may_be_in('client_id', ref('dds_visitor'), 'first_date in ' ~ clickstream.in_list(days))
-    ] if days else []) }}
+    {% set is_moved = clickstream.may_be_in('client_id', ref('dds_visitor'), 'first_date in ' ~ clickstream.in_list(days)) %}
+    {{ return([clickstream.days_where(ref('dds_session_part'), 'event_date as day', "event_date > '" ~ days | min ~ "' and " ~ is_moved)] if days else []) }}
 {% endmacro %}
 
 

@@ -1,20 +1,26 @@
 {# Count again each day that holds a delivery of a key of the new batches, or with `is_new` none every day. #}
 {% macro settle_keys(topic, tables, is_new) %}
     {% set table, log, counts = tables %}
-    {% set new_keys = '(select key, key as ' ~ topic.key ~ ' from ' ~ log ~ " where error = '' and " ~ (is_new or 'true') ~ ')' %}
-    {% set touched = clickstream.may_be_in('key', new_keys, 'true') if is_new else 'true' %}
-    {# The table has each key's last winner and its new deliveries, in fewer rows than the log. #}
-    {% set days = clickstream.fetch_days(clickstream.days_where(table, topic.day, clickstream.may_be_in(topic.key, new_keys, 'true') if is_new else 'true')) %}
-    {% if days and is_new %}
-        {% do clickstream.count_again(topic, tables, days) %}
-    {% elif days %}
-        {% do clickstream.fill_days(counts, clickstream.accounting(topic, log), 'day', [clickstream.name_of(log)]) %}
+    {% if is_new %}
+        {% set new_keys = '(select key, key as ' ~ topic.key ~ ' from ' ~ log ~ " where error = '' and " ~ is_new ~ ')' %}
+        {# The table has each key's last winner and its new deliveries, in fewer rows than the log. #}
+        {% set days = clickstream.fetch_days(clickstream.days_where(table, topic.day, clickstream.may_be_in(topic.key, new_keys))) %}
+        {% do clickstream.count_again(topic, tables, days) if days %}
+        {% do clickstream.drop_moved_keys(topic, tables, days, clickstream.may_be_in('key', new_keys)) %}
+    {% else %}
+        {% set days = clickstream.fetch_days(clickstream.days_where(table, topic.day, 'true')) %}
+        {% do clickstream.fill_days(counts, clickstream.accounting(topic, log), 'day', [clickstream.name_of(log)]) if days %}
+        {% do clickstream.drop_moved_keys(topic, tables, days, 'true') %}
     {% endif %}
+{% endmacro %}
 
-    {#
-      ReplacingMergeTree never merges across partitions, and FINAL under a date filter does not see the other
-      days. So when a repeat moves a key to another day, the day it left is written again without it.
-    #}
+
+{#
+  ReplacingMergeTree never merges across partitions, and FINAL under a date filter does not see the other
+  days. So when a repeat moves a key to another day, the day it left is written again without it.
+#}
+{% macro drop_moved_keys(topic, tables, days, touched) %}
+    {% set table, log, counts = tables %}
     {% if days | length > 1 and clickstream.fetch('select sum(identity_conflicts) from ' ~ counts ~ ' where day in ' ~ clickstream.in_list(days))[0][0] %}
         {% set left_behind %}
             select {{ topic.key }}, arrayJoin(arrayFilter(d -> d != final_day, days)) as left_day

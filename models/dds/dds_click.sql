@@ -18,12 +18,12 @@ with touched as (
 -- PREWHERE picks the keys before FINAL merges. That is safe, since all rows of a key pass or none does.
 devices as (
     select * from {{ ref('ods_device_by_click') }} final
-    prewhere {{ may_be_in('click_id', 'touched', 'true') }}
+    prewhere {{ may_be_in('click_id', 'touched') }}
 ),
 
 places as (
     select * from {{ ref('ods_geo_by_click') }} final
-    prewhere {{ may_be_in('click_id', 'touched', 'true') }}
+    prewhere {{ may_be_in('click_id', 'touched') }}
 ),
 
 clicks as (
