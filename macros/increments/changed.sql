@@ -9,9 +9,14 @@
 {%- endmacro %}
 
 
-{# The earliest of the days that changed() lets through, for a SELECT to which what came before it makes no difference. #}
-{% macro first_changed_day() -%}
-    assumeNotNull((select min(toDate(calendar.number)) from numbers(65536) as calendar where {{ clickstream.changed('toDate(calendar.number)') }}))
+{# The earliest and the latest day that changed() lets through, for a SELECT to which the days beyond make no difference. #}
+{% macro first_changed_day(pick='min') -%}
+    assumeNotNull((select {{ pick }}(toDate(calendar.number)) from numbers(65536) as calendar where {{ clickstream.changed('toDate(calendar.number)') }}))
+{%- endmacro %}
+
+
+{% macro last_changed_day() -%}
+    {{ clickstream.first_changed_day('max') }}
 {%- endmacro %}
 
 

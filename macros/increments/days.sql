@@ -35,11 +35,13 @@
         {% do runs[-1].update(days=runs[-1].days + [day], rows=runs[-1].rows + rows) %}
     {% endfor %}
 
-    {% set pairs = [] %}
+    {# Finding the reach of all keys costs about as much as eight chunks' lookups. #}
+    {% set pairs, reaches = [], clickstream.reaches(sql) if runs | length >= 8 else [] %}
     {% for run in runs %}
         {% set condition = '@ in ' ~ clickstream.in_list(run.days) if days is not none else
             ('true' if loop.first else "@ >= '" ~ run.days[0] ~ "'") ~ ('' if loop.last else " and @ < '" ~ loop.nextitem.days[0] ~ "'") %}
-        {% for slice in clickstream.slices(clickstream.narrow(sql, condition), run.rows) %}
+        {% set chunk = clickstream.narrow_reach(clickstream.narrow(sql, condition), reaches, run.days, condition) %}
+        {% for slice in clickstream.slices(chunk, run.rows) %}
             {% do pairs.append((slice, condition)) %}
         {% endfor %}
     {% endfor %}

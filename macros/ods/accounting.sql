@@ -63,6 +63,8 @@
 #}
 {% macro accounting(topic, log, reach=none) -%}
     {%- set in_hand = clickstream.may_be_in('key', log, "error = '' and " ~ clickstream.changed('day') ~ ' and ' ~ clickstream.in_slice('key')) -%}
+    {%- set searched = "error = ''" ~ (' and day in (' ~ reach ~ ')' if reach else '') -%}
+    {%- set is_near = clickstream.within_reach('day', 'key', {log: 'day'}, searched) -%}
     {%- set rank = clickstream.precedence('key_version', 'cancels', 'place') -%}
     select
         winning_day as day,
@@ -106,7 +108,7 @@
             min(content_hash) != max(content_hash) as has_rival_contents
             {%- endif %}
         from {{ log }} final
-        prewhere day in ({{ reach or clickstream.days_where(log, 'day', in_hand) }}) and {{ in_hand }}
+        prewhere day in ({{ reach or clickstream.days_where(log, 'day', is_near ~ ' and ' ~ in_hand) }}) and {{ is_near }} and {{ in_hand }}
         where error = ''
         group by key
     )

@@ -6,24 +6,27 @@
     meta={'dirty_days': 'days_that_clicks_leave'},
 ) }}
 
+{% set device, geo = ref('ods_device_by_click'), ref('ods_geo_by_click') %}
+{% set is_near = within_reach('received_date', 'click_id', {device: 'received_date', geo: 'received_date'}) %}
+
 -- noqa: disable=structure.unused_cte
 with touched as (
-    select click_id from {{ ref('ods_device_by_click') }}
+    select click_id from {{ device }}
     where {{ changed('received_date') }} and {{ in_slice('click_id') }}
     union all
-    select click_id from {{ ref('ods_geo_by_click') }}
+    select click_id from {{ geo }}
     where {{ changed('received_date') }} and {{ in_slice('click_id') }}
 ),
 
 -- PREWHERE picks the keys before FINAL merges. That is safe, since all rows of a key pass or none does.
 devices as (
-    select * from {{ ref('ods_device_by_click') }} final
-    prewhere {{ may_be_in('click_id', 'touched') }}
+    select * from {{ device }} final
+    prewhere {{ is_near }} and {{ may_be_in('click_id', 'touched') }}
 ),
 
 places as (
-    select * from {{ ref('ods_geo_by_click') }} final
-    prewhere {{ may_be_in('click_id', 'touched') }}
+    select * from {{ geo }} final
+    prewhere {{ is_near }} and {{ may_be_in('click_id', 'touched') }}
 ),
 
 clicks as (

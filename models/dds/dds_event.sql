@@ -6,8 +6,10 @@
     meta={'dirty_days': 'days_with_new_context', 'keep_same_days': true},
 ) }}
 
+{% set browser, location, click = ref('ods_browser_event'), ref('ods_location_event'), ref('dds_click') %}
 {% set in_hand = changed('event_date') ~ ' and ' ~ in_slice('click_id') %}
-{% set is_wanted = may_be_in('event_id', ref('ods_browser_event'), in_hand) %}
+{% set is_wanted = may_be_in('event_id', browser, in_hand) %}
+{% set is_near = within_reach('received_date', 'event_id', {browser: 'event_date', location: 'received_date'}) %}
 
 with events as (
     select * from {{ current_rows('ods_browser_event') }}
@@ -16,14 +18,15 @@ with events as (
 
 -- The right side of a join is held in memory, so each is cut down to the keys of these days first.
 locations as (
-    select * from {{ ref('ods_location_event') }} final
-    prewhere received_date in ({{ days_where(ref('ods_location_event'), 'received_date', is_wanted) }})
+    select * from {{ location }} final
+    prewhere received_date in ({{ days_where(location, 'received_date', is_near ~ ' and ' ~ is_wanted) }})
         and {{ is_wanted }}
 ),
 
 clicks as (
-    select * from {{ ref('dds_click') }}
-    where {{ may_be_in('click_id', ref('ods_browser_event'), in_hand) }}
+    select * from {{ click }}
+    where {{ may_be_in('click_id', browser, in_hand) }}
+        and {{ within_reach('received_date', 'click_id', {browser: 'event_date', click: 'received_date'}) }}
 )
 
 -- The click's context is stored with the event, so that reading a day of the contract needs no join.

@@ -15,7 +15,8 @@ with sessions as (
     union all
     select source, client_id, session_date, session_start, session_end
     from {{ ref('dds_session') }}
-    where toDate(session_end) >= {{ first_changed_day() }} and not {{ changed('session_date') }}
+    where toDate(session_end) >= {{ first_changed_day() }} and session_date < {{ last_changed_day() }}
+        and not {{ changed('session_date') }}
         and arrayExists(n -> {{ changed('session_date + n') }}, range(toDate(session_end) - session_date + 1))
 ),
 

@@ -21,6 +21,11 @@ with sides as (
                 select {{ topic.key }} as winner_key, max(received_date) as won_on, max(received_at) as last_received_at
                 from {{ topic.ods_relation }}
                 where received_date >= {{ first_changed_day() }}
+                    and received_date not in (
+                        select day from {{ topic.accounting_relation }}
+                        group by day
+                        having min(first_day) > {{ last_changed_day() }}
+                    )
                     and {{ may_be_in(topic.key, topic.ods_relation, changed('received_date')) }}
                 group by winner_key
             {% endif %}

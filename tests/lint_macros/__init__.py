@@ -5,10 +5,10 @@ def _giving(sql):
     return lambda *arguments, **options: sql
 
 
-changed = in_slice = may_be_in = is_break = is_implausible = _giving("true")
+changed = in_slice = may_be_in = within_reach = is_break = is_implausible = _giving("true")
 gate_report = paid_orders = cookie_owners = first_purchases = _giving("select 1 as a")
 subjects_of = days_where = _giving("select 1 as a")
-erasure_hash = first_changed_day = literal = placeholders = short_hash = spelled = _giving("'a'")
+erasure_hash = first_changed_day = last_changed_day = literal = placeholders = short_hash = spelled = _giving("'a'")
 converted = device_category = event_order = time_order = look_up = money = _giving("value")
 as_contract_column = normalize_order_id = person_id = private_pattern = redacted = _giving("value")
 current_rows = layer = meta_table = _giving("a_table")
