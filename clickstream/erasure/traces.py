@@ -141,7 +141,7 @@ def clear_derived(warehouse: Warehouse, ids: set[str]) -> None:
 
 
 def _naming(session: Session, ids: set[str], among: str) -> str:
-    """What follows FROM to find the messages that have one of the ids, as `id`, `among` their lists of ids."""
+    """What follows FROM to find the messages that have one of the ids, as `id`, `among` their own."""
     session.put("wanted", "id String", ((each,) for each in ids))
     batches = _SUSPECTS.format(
         index=session.warehouse.table("meta", "erasure_index"),
