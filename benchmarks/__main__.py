@@ -71,14 +71,12 @@ def main() -> None:
 
     print("| Measure | Target | Measured | Met |\n|---|---|---|---|")
     for name in whole if arguments.kind in SIZES else [arguments.kind]:
-        os.chdir(
-            folder := tempfile.mkdtemp(prefix=f"bench-{name}-")
-        )  # Away from the user's .env and servers.
-        settings = scratch_settings(Path(folder) / "home")
+        folder = Path(tempfile.mkdtemp(prefix=f"bench-{name}-"))
+        os.chdir(folder)  # Away from the user's .env, and so from their servers.
+        settings = scratch_settings(folder / "home")
+        results = measure_wide(settings, folder) if name == "wide" else PARTS[name](settings, size)
         try:
-            for result in (
-                measure_wide(settings, Path(folder)) if name == "wide" else PARTS[name](settings, size)
-            ):
+            for result in results:
                 verdict = {True: "yes", False: "**no**", None: ""}[result.met]
                 print(f"| {result.measure} | {result.target} | {result.found} | {verdict} |", flush=True)
         finally:

@@ -27,21 +27,28 @@ def measure_year(settings: Settings, size: Size) -> Iterator[Result]:
 
 
 def measure_busy_year(settings: Settings, size: Size) -> Iterator[Result]:
-    short, long = (_refresh_per_day(settings, size, days) for days in (size.days, size.late_day))
+    short, _ = _refresh_per_day(settings, size, size.days)
+    long, peak = _refresh_per_day(settings, size, size.late_day)
     yield ratio(
         f"Full refresh, time for each day of history: at {size.late_day} days / at {size.days}",
         long,
         short,
         most=1.1,
     )
+    yield Result(
+        f"Peak memory of a full refresh of {size.late_day} days", "< 4 GB", f"{peak:.2f} GB", peak < 4
+    )
     with open_rig(settings) as rig:
         yield _growth(size, *_days_after_a_year(rig, size, built=size.late_day))
 
 
-def _refresh_per_day(settings: Settings, size: Size, days: int) -> float:
+def _refresh_per_day(settings: Settings, size: Size, days: int) -> tuple[float, float]:
+    """The seconds for each day of history, and the peak in GB of an engine that only refreshes."""
     with open_rig(settings) as rig:
         grow_to(rig, size, days)
-        return statistics.median(rig.time("dbt", *WHOLE) for _ in range(size.refreshes)) / days
+    with open_rig(settings) as rig:
+        took = statistics.median(rig.time("dbt", *WHOLE) for _ in range(size.refreshes))
+        return took / days, rig.peak_memory() / 1e9
 
 
 def _days_after_a_year(rig: Rig, size: Size, built: int) -> tuple[float, float]:
