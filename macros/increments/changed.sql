@@ -10,13 +10,18 @@
 
 
 {# The earliest and the latest day that changed() lets through, for a SELECT to which the days beyond make no difference. #}
-{% macro first_changed_day(pick='min') -%}
-    assumeNotNull((select {{ pick }}(toDate(calendar.number)) from numbers(65536) as calendar where {{ clickstream.changed('toDate(calendar.number)') }}))
+{% macro first_changed_day() -%}
+    {{ clickstream.over_changed_days('min') }}
 {%- endmacro %}
 
 
 {% macro last_changed_day() -%}
-    {{ clickstream.first_changed_day('max') }}
+    {{ clickstream.over_changed_days('max') }}
+{%- endmacro %}
+
+
+{% macro over_changed_days(aggregate) -%}
+    assumeNotNull((select {{ aggregate }}(toDate(calendar.number)) from numbers(65536) as calendar where {{ clickstream.changed('toDate(calendar.number)') }}))
 {%- endmacro %}
 
 
